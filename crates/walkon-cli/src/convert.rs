@@ -1,0 +1,54 @@
+//! `walkon convert`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use walkon::ConvertOptions;
+use walkon_data::json::to_value;
+use walkon_data::names::counted;
+
+use crate::Common;
+use crate::output::{self, Outcome};
+use crate::reading::{Roles, trimmed};
+
+#[derive(Args)]
+pub(crate) struct Convert {
+    /// Recordings in any format that walkon reads. Several pool
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// The CSV file to write
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+    /// Keep only these episodes, named as `inspect --episodes` lists them
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    keep: Vec<String>,
+    /// Drop these episodes
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    drop: Vec<String>,
+    /// Cut this many frames from the start of each episode
+    #[arg(long, value_name = "FRAMES", default_value_t = 0)]
+    trim_start: usize,
+    /// Cut this many frames from the end of each episode
+    #[arg(long, value_name = "FRAMES", default_value_t = 0)]
+    trim_end: usize,
+    #[command(flatten)]
+    roles: Roles,
+}
+
+impl Convert {
+    pub(crate) fn run(self, common: Common) -> Outcome {
+        let mut options = ConvertOptions::default();
+        (options.keep, options.drop) = (trimmed(self.keep), trimmed(self.drop));
+        (options.trim_start, options.trim_end) = (self.trim_start, self.trim_end);
+        let converted =
+            walkon::convert(&self.files, &self.output, &self.roles.options(), &options)?;
+        output::tell_notes(&converted.notes);
+        let (frames, episodes) =
+            (counted(converted.rows, "frame"), counted(converted.episodes, "episode"));
+        output::print(
+            common,
+            format_args!("Wrote {frames} in {episodes} to {}.\n", self.output.display()),
+            &to_value(&converted),
+        )
+    }
+}

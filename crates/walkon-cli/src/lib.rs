@@ -1,0 +1,83 @@
+//! The `walkon` command, as a library with a thin `main`.
+
+mod act;
+mod convert;
+mod explain;
+mod inspect;
+mod learn;
+mod output;
+mod reading;
+mod score;
+
+use std::ffi::OsString;
+
+use clap::{Args, Parser, Subcommand};
+
+use output::Failure;
+
+/// Teach game and simulation characters by example.
+#[derive(Parser)]
+#[command(name = "walkon", version, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    common: Common,
+}
+
+#[derive(Args, Clone, Copy)]
+#[command(next_help_heading = "Everywhere", next_display_order = 100)]
+struct Common {
+    /// Print the result as JSON
+    #[arg(long, global = true)]
+    json: bool,
+    /// The same input and seed give the same result
+    #[arg(long, global = true, default_value_t = 0, value_name = "N")]
+    seed: u64,
+    /// How many threads to use, which never changes the result [default: one for each core]
+    #[arg(long, global = true, value_name = "N")]
+    threads: Option<usize>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Say how a recording was understood
+    Inspect(inspect::Inspect),
+    /// Rewrite recordings as one clean CSV file
+    Convert(convert::Convert),
+    /// Learn a skill from recordings
+    Learn(learn::Learn),
+    /// Show a skill in words
+    Explain(explain::Explain),
+    /// Measure how well a skill fits other recordings
+    Score(score::Score),
+    /// Play a skill: a line of JSON senses in, a line of JSON actions out
+    Act(act::Act),
+}
+
+/// Runs a command line, the program's name first, and returns the exit code: 0, or 2 after a message.
+pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let Cli { command, common } = match Cli::try_parse_from(arguments) {
+        Ok(cli) => cli,
+        Err(error) => {
+            let _ = error.print();
+            return if error.use_stderr() { 2 } else { 0 };
+        }
+    };
+    output::quieten_decoder_panics();
+    let result = match command {
+        Command::Inspect(command) => command.run(common),
+        Command::Convert(command) => command.run(common),
+        Command::Learn(command) => command.run(common),
+        Command::Explain(command) => command.run(common),
+        Command::Score(command) => command.run(common),
+        Command::Act(command) => command.run(common),
+    };
+    match result {
+        Ok(()) | Err(Failure::ReaderLeft) => 0,
+        Err(Failure::Message(message)) => {
+            output::tell(format_args!("error: {message}"));
+            2
+        }
+    }
+}

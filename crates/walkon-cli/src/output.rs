@@ -1,0 +1,78 @@
+//! Results on standard output; notes and errors on standard error.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use serde_json::Value;
+use walkon::Recording;
+use walkon_data::json;
+use walkon_data::names::listed;
+
+use crate::Common;
+
+pub(crate) enum Failure {
+    Message(String),
+    /// Whatever read the output has closed it, as `head` does. That is no error.
+    ReaderLeft,
+}
+
+pub(crate) type Outcome<T = ()> = Result<T, Failure>;
+
+impl From<walkon::Error> for Failure {
+    fn from(error: walkon::Error) -> Self {
+        Self::Message(error.to_string())
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::BrokenPipe => Self::ReaderLeft,
+            _ => Self::Message(format!("cannot use standard input or output: {error}")),
+        }
+    }
+}
+
+/// Prints a command's result, as JSON if that was asked for.
+pub(crate) fn print(common: Common, text: impl Display, value: &Value) -> Outcome {
+    let text = if common.json { json::readable(value) } else { text.to_string() };
+    Ok(io::stdout().write_all(text.as_bytes())?)
+}
+
+/// Prints a line on standard error. Unlike `eprintln`, it does not panic if that is closed.
+pub(crate) fn tell(line: impl Display) {
+    let _ = writeln!(io::stderr(), "{line}");
+}
+
+pub(crate) fn tell_notes(notes: &[String]) {
+    notes.iter().for_each(|note| tell(format_args!("note: {note}")));
+}
+
+/// The columns that are neither senses nor actions, by reason, as lines of text.
+pub(crate) fn left_out(recording: &Recording) -> String {
+    let mut reasons = Vec::new();
+    for column in recording.left_out() {
+        if !reasons.contains(&&column.reason) {
+            reasons.push(&column.reason);
+        }
+    }
+    let group = |reason: &String| {
+        let columns = recording.left_out().iter().filter(|column| column.reason == *reason);
+        format!("{} ({reason})", listed(columns.map(|column| &column.name)))
+    };
+    match reasons.into_iter().map(group).collect::<Vec<_>>().join("; ") {
+        groups if groups.is_empty() => groups,
+        groups => format!("Left out, unless named with --sense: {groups}.\n"),
+    }
+}
+
+/// The library turns a panic in a decoder of binary formats into an error about the damaged file.
+/// This keeps the panic's own message from being printed as well.
+pub(crate) fn quieten_decoder_panics() {
+    let report = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if !walkon_data::is_decoding() {
+            report(panic);
+        }
+    }));
+}

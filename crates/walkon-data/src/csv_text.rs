@@ -1,0 +1,41 @@
+//! How walkon writes CSV: text that stays text, and the comment that declares a schema.
+
+use crate::Schema;
+
+/// The first line of a recorder's file, before its version.
+pub(crate) const FORMAT_LINE: &str = "# walkon recording ";
+pub(crate) const VERSION: u64 = 1;
+/// The second line, before the schema as JSON.
+pub(crate) const SCHEMA_LINE: &str = "# schema ";
+
+/// The comment lines that let a reader recover `schema` exactly.
+pub(crate) fn declaration(schema: &Schema) -> String {
+    let json = serde_json::to_string(schema).expect("a schema is plain data");
+    format!("{FORMAT_LINE}{VERSION}\n{SCHEMA_LINE}{json}\n")
+}
+
+/// Whether a spreadsheet would run `text` as a formula, once any guarding apostrophes are gone.
+pub(crate) fn needs_guard(text: &str) -> bool {
+    text.trim_start_matches('\'').starts_with(['=', '+', '-', '@']) && text.parse::<f64>().is_err()
+}
+
+/// Appends `text` as one field.
+pub(crate) fn push_text(line: &mut String, text: &str) {
+    let guard = if needs_guard(text) { "'" } else { "" };
+    if text.contains([',', ';', '|', '\t', '"', '\n', '\r']) {
+        line.extend(["\"", guard, &text.replace('"', "\"\""), "\""]);
+    } else {
+        line.extend([guard, text]);
+    }
+}
+
+/// A header line.
+pub(crate) fn header<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
+    let mut line = String::new();
+    for name in names {
+        push_text(&mut line, name);
+        line.push(',');
+    }
+    line.pop();
+    line + "\n"
+}

@@ -1,0 +1,197 @@
+//! A skill in words.
+
+use std::fmt::{self, Formatter};
+
+use serde::Serialize;
+use walkon_data::Branch;
+use walkon_data::names::{counted, listed};
+
+use crate::Skill;
+use crate::format::{ActionFile, RuleFile, plain};
+
+/// A skill described for people. Print it, or serialise it.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Explanation {
+    /// Decisions a second, if known.
+    pub rate: Option<f32>,
+    /// How many frames late the demonstrator reacted.
+    pub delay: usize,
+    /// Whether it plays as the demonstrator did, rather than as they meant to.
+    pub like_me: bool,
+    /// Every sense's name.
+    pub senses: Vec<String>,
+    /// The senses that no decision depends on.
+    pub unused: Vec<String>,
+    /// How each action is decided.
+    pub actions: Vec<ActionExplanation>,
+}
+
+/// How one action is decided.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct ActionExplanation {
+    /// Its name.
+    pub name: String,
+    /// Its options; none if it is analogue.
+    pub options: Vec<String>,
+    /// The bounds of an analogue action.
+    pub range: Option<[f32; 2]>,
+    /// Its rules in words.
+    pub rules: Vec<String>,
+    /// If it has a network: the network's inputs, the most attended first.
+    pub attention: Vec<Attention>,
+    /// If it has a network: rules that act almost as the network does.
+    pub nearest_rules: Vec<String>,
+    /// How well those agree with the network: a share of frames, or R² if it is analogue.
+    pub nearness: Option<f32>,
+    #[serde(skip)]
+    listings: [String; 2],
+}
+
+/// How much one input moves a network's decisions.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Attention {
+    /// A sense, or a fact derived from senses or from the past.
+    pub input: String,
+    /// Its share, from 0 to 1.
+    pub share: f32,
+}
+
+impl Skill {
+    /// The skill in words.
+    pub fn explain(&self) -> Explanation {
+        let (file, schema) = (&self.0.file, &self.0.schema);
+        let senses: Vec<_> = schema.senses.iter().map(|sense| sense.name.clone()).collect();
+        Explanation {
+            rate: file.rate,
+            delay: file.delay,
+            like_me: file.like_me,
+            unused: senses
+                .iter()
+                .zip(&self.0.used)
+                .filter(|(_, used)| !**used)
+                .map(|(name, _)| name.clone())
+                .collect(),
+            senses,
+            actions: file
+                .actions
+                .iter()
+                .zip(&schema.actions)
+                .map(|(action, branch)| explain_action(action, branch))
+                .collect(),
+        }
+    }
+}
+
+fn explain_action(action: &ActionFile, branch: &Branch) -> ActionExplanation {
+    let inputs = action.network.iter().flat_map(|network| &network.inputs);
+    let mut attention: Vec<_> = inputs
+        .map(|input| Attention { input: input.name.clone(), share: input.attention })
+        .collect();
+    attention.sort_by(|a, b| b.share.total_cmp(&a.share));
+    let nearest = action.network.as_ref().map_or(&[][..], |network| &network.nearest_rules);
+    ActionExplanation {
+        name: action.name.clone(),
+        options: branch.labels(),
+        range: action.range,
+        rules: action.rules.iter().map(ToString::to_string).collect(),
+        attention,
+        nearest_rules: nearest.iter().map(ToString::to_string).collect(),
+        nearness: action.network.as_ref().map(|network| network.nearness),
+        listings: [listing(&action.rules), listing(nearest)],
+    }
+}
+
+/// Rules under their shared conditions, with their sums lined up.
+fn listing(rules: &[RuleFile]) -> String {
+    let target = |rule: &RuleFile| {
+        rule.option.as_ref().map_or("add".to_owned(), |option| format!("{} gets", plain(option)))
+    };
+    let width = rules.iter().map(|rule| target(rule).chars().count()).max().unwrap_or(0).min(40);
+    let mut text = String::new();
+    for group in rules.chunk_by(|a, b| a.when == b.when) {
+        text += &format!("  {}\n", group[0].heading());
+        group
+            .iter()
+            .for_each(|rule| text += &format!("    {:>width$} {}\n", target(rule), rule.sum()));
+    }
+    text
+}
+
+impl fmt::Display for Explanation {
+    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        write!(
+            out,
+            "A skill with {} and {}",
+            counted(self.senses.len(), "sense"),
+            counted(self.actions.len(), "action")
+        )?;
+        match self.rate {
+            Some(rate) => writeln!(out, ", deciding {rate} times a second.")?,
+            None => writeln!(out, ", deciding once a frame.")?,
+        }
+        match (self.like_me, self.delay) {
+            (true, delay) => writeln!(
+                out,
+                "It plays as the demonstrator did: {} late, with their variety and key holding.",
+                counted(delay, "frame")
+            )?,
+            (false, 0) => {}
+            (false, delay) => writeln!(
+                out,
+                "It plays as the demonstrator meant to, without their delay of {}.",
+                counted(delay, "frame")
+            )?,
+        }
+        if !self.unused.is_empty() {
+            writeln!(out, "It does not use: {}.", listed(&self.unused))?;
+        }
+        self.actions.iter().try_for_each(|action| write!(out, "\n{action}"))
+    }
+}
+
+impl fmt::Display for ActionExplanation {
+    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        let source = if self.nearness.is_some() { "a network" } else { "these rules" };
+        match (self.options.as_slice(), self.range) {
+            ([], Some([low, high])) => writeln!(
+                out,
+                "{}: the sum from {source}, kept between {low} and {high}",
+                self.name
+            )?,
+            ([], None) => writeln!(out, "{}: the sum from {source}", self.name)?,
+            (options, _) => writeln!(
+                out,
+                "{}: whichever of {} scores most, from 0, by {source}",
+                self.name,
+                listed(options)
+            )?,
+        }
+        if let Some(nearness) = self.nearness {
+            writeln!(out, "It attends to:")?;
+            let shown =
+                || self.attention.iter().take(12).filter(|attention| attention.share >= 0.005);
+            let width =
+                shown().map(|attention| attention.input.chars().count()).max().unwrap_or(0).min(60);
+            for Attention { input, share } in shown() {
+                let bar = "#".repeat((40.0 * share.min(1.0)).round() as usize);
+                writeln!(out, "  {input:<width$} {:>3.0}% {bar}", 100.0 * share)?;
+            }
+            match self.options.is_empty() {
+                true => writeln!(out, "The nearest rules, which follow it with R² {nearness:.2}:")?,
+                false => writeln!(
+                    out,
+                    "The nearest rules, which agree with it in {:.0}% of frames:",
+                    100.0 * nearness
+                )?,
+            }
+            out.write_str(&self.listings[1])?;
+            if !self.rules.is_empty() {
+                writeln!(out, "Added to the network's scores:")?;
+            }
+        }
+        out.write_str(&self.listings[0])
+    }
+}

@@ -1,0 +1,26 @@
+//! Internal to walkon: skills, and learning them from recordings.
+
+mod arrange;
+mod explain;
+mod familiar;
+mod format;
+mod history;
+mod input;
+#[cfg(feature = "learn")]
+mod learn;
+mod manner;
+mod policy;
+mod rules;
+mod skill;
+mod state;
+mod why;
+
+pub use explain::{ActionExplanation, Attention, Explanation};
+#[cfg(feature = "learn")]
+pub use learn::{
+    ActionReport, Agreement, CurvePoint, LearnOptions, Learned, Learning, Method, Mirror, Progress,
+    Report, Score, learn, learn_with,
+};
+pub use skill::{Decision, Skill};
+pub use state::SkillState;
+pub use why::{Reason, Share, Why};
