@@ -15,13 +15,11 @@ use crate::Common;
 use crate::output::{self, Outcome};
 
 #[derive(Args)]
-#[command(
-    after_help = "Each line is an object of senses, such as {\"x\": 0.5, \"light\": \"red\"}. It may also have:
+#[command(after_help = "Each line is an object of senses, such as {\"x\": 0.5, \"light\": \"red\"}. It may also have:
   \"episode\"  whose memory to use
   \"done\"     true forgets that episode after this line
   \"forbid\"   for this line: options not to take, or an analogue range to stay in, by action
-  \"taken\"    what was really done after this episode's previous line, by action"
-)]
+  \"taken\"    what was really done after this episode's previous line, by action")]
 pub(crate) struct Act {
     /// A skill file
     skill: PathBuf,
@@ -36,27 +34,16 @@ pub(crate) struct Act {
 impl Act {
     pub(crate) fn run(self, common: Common) -> Outcome {
         let skill = Skill::load(&self.skill)?;
-        let mut player = Player::new(
-            if self.like_me { skill.with_like_me(true) } else { skill },
-            common.seed,
-            self.why,
-        );
-        let (mut input, mut out) =
-            (BufReader::new(io::stdin().lock()), BufWriter::new(io::stdout().lock()));
+        let mut player =
+            Player::new(if self.like_me { skill.with_like_me(true) } else { skill }, common.seed, self.why);
+        let (mut input, mut out) = (BufReader::new(io::stdin().lock()), BufWriter::new(io::stdout().lock()));
         let mut line = Vec::new();
         for number in 1u64.. {
             line.clear();
-            if input
-                .by_ref()
-                .take(limits::LINE_BYTES.most as u64 + 1)
-                .read_until(b'\n', &mut line)?
-                == 0
-            {
+            if input.by_ref().take(limits::LINE_BYTES.most as u64 + 1).read_until(b'\n', &mut line)? == 0 {
                 break;
             }
-            let reply = player
-                .answer(&line, number)
-                .map_err(|error| error.at(format_args!("input line {number}")))?;
+            let reply = player.answer(&line, number).map_err(|error| error.at(format_args!("input line {number}")))?;
             reply.into_iter().try_for_each(|reply| writeln!(out, "{reply}"))?;
             // A game waits for the reply; only a line that has already arrived can make it wait no longer.
             if !input.buffer().contains(&b'\n') {
@@ -100,9 +87,7 @@ impl Player {
     /// The reply to one line, or `None` for a blank one.
     fn answer(&mut self, line: &[u8], number: u64) -> Result<Option<Value>> {
         limits::LINE_BYTES.check(line.len())?;
-        let text = json::standardise(
-            std::str::from_utf8(line).map_err(|_| Error::invalid("it is not UTF-8 text"))?,
-        )?;
+        let text = json::standardise(std::str::from_utf8(line).map_err(|_| Error::invalid("it is not UTF-8 text"))?)?;
         if text.trim().is_empty() {
             return Ok(None);
         }
@@ -110,11 +95,8 @@ impl Player {
             refuse!("{} is not a JSON object of senses, such as {{\"x\": 0.5}}", quoted(&text));
         };
         let senses = self.senses(&request, number)?;
-        let control = |key: &str| {
-            request
-                .get(key)
-                .filter(|value| !value.is_null() && self.sense_names.find(key).is_none())
-        };
+        let control =
+            |key: &str| request.get(key).filter(|value| !value.is_null() && self.sense_names.find(key).is_none());
         let episode = request.get("episode").map_or(String::new(), plain);
         let mut state = self.episodes.remove(&episode).unwrap_or_else(|| {
             self.begun += 1;
@@ -172,12 +154,13 @@ impl Player {
     fn take_sense(&self, name: &str, value: &Value, given: &mut [Option<f32>]) -> Result<()> {
         let Some(at) = self.sense_names.find(name) else {
             return match value {
-                Value::Array(items) => items.iter().enumerate().try_for_each(|(at, item)| {
-                    self.take_sense(&format!("{name}_{at}"), item, given)
-                }),
-                Value::Object(parts) => parts.iter().try_for_each(|(key, part)| {
-                    self.take_sense(&format!("{name}_{key}"), part, given)
-                }),
+                Value::Array(items) => items
+                    .iter()
+                    .enumerate()
+                    .try_for_each(|(at, item)| self.take_sense(&format!("{name}_{at}"), item, given)),
+                Value::Object(parts) => {
+                    parts.iter().try_for_each(|(key, part)| self.take_sense(&format!("{name}_{key}"), part, given))
+                }
                 _ => Ok(()),
             };
         };
@@ -187,11 +170,7 @@ impl Player {
             (Value::Number(number), []) => number.as_f64().unwrap_or(f64::NAN) as f32,
             (Value::String(text), _) if text.trim().is_empty() => f32::NAN,
             (_, []) => sense.parse(&plain(value)).ok_or_else(|| {
-                Error::invalid(format!(
-                    "{} must be a number, but is {}",
-                    quoted(name),
-                    quoted(&plain(value))
-                ))
+                Error::invalid(format!("{} must be a number, but is {}", quoted(name), quoted(&plain(value))))
             })?,
             // A category that was never demonstrated is unfamiliar, not wrong.
             _ => sense.parse(&plain(value)).unwrap_or(-1.0),
@@ -221,30 +200,21 @@ impl Player {
 
     fn observe(&self, state: &mut SkillState, taken: Option<&Value>) -> Result<()> {
         let given = self.by_action(taken)?.into_iter().zip(&self.skill.schema().actions);
-        let taken = given.map(|(value, branch)| {
-            value.map_or(Ok(f32::NAN), |value| action_number(branch, value))
-        });
+        let taken = given.map(|(value, branch)| value.map_or(Ok(f32::NAN), |value| action_number(branch, value)));
         self.skill.observe(state, &taken.collect::<Result<Vec<_>>>()?)
     }
 
     fn restrict(&self, state: &mut SkillState, forbid: Option<&Value>) -> Result<()> {
-        for (at, (given, branch)) in
-            self.by_action(forbid)?.into_iter().zip(&self.skill.schema().actions).enumerate()
-        {
-            let items = given.map_or(&[][..], |given| {
-                given.as_array().map_or(std::slice::from_ref(given), Vec::as_slice)
-            });
-            let values =
-                items.iter().map(|item| action_number(branch, item)).collect::<Result<Vec<_>>>()?;
+        for (at, (given, branch)) in self.by_action(forbid)?.into_iter().zip(&self.skill.schema().actions).enumerate() {
+            let items =
+                given.map_or(&[][..], |given| given.as_array().map_or(std::slice::from_ref(given), Vec::as_slice));
+            let values = items.iter().map(|item| action_number(branch, item)).collect::<Result<Vec<_>>>()?;
             match (&branch.kind, values.as_slice()) {
-                (BranchKind::Analogue, []) => {
-                    self.skill.confine(state, at, f32::NEG_INFINITY, f32::INFINITY)?
-                }
+                (BranchKind::Analogue, []) => self.skill.confine(state, at, f32::NEG_INFINITY, f32::INFINITY)?,
                 (BranchKind::Analogue, &[low, high]) => self.skill.confine(state, at, low, high)?,
-                (BranchKind::Analogue, _) => refuse!(
-                    "{} is analogue; give the range to stay in, as in [0, 0.5]",
-                    quoted(&branch.name)
-                ),
+                (BranchKind::Analogue, _) => {
+                    refuse!("{} is analogue; give the range to stay in, as in [0, 0.5]", quoted(&branch.name))
+                }
                 _ => self.skill.forbid(state, at, &values)?,
             }
         }
@@ -264,11 +234,7 @@ fn plain(value: &Value) -> String {
 fn action_number(branch: &Branch, value: &Value) -> Result<f32> {
     let text = plain(value);
     branch.parse(&text).ok_or_else(|| {
-        Error::invalid(format!(
-            "{} is not a value of the action {}",
-            quoted(&text),
-            quoted(&branch.name)
-        ))
+        Error::invalid(format!("{} is not a value of the action {}", quoted(&text), quoted(&branch.name)))
     })
 }
 

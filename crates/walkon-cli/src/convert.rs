@@ -40,11 +40,9 @@ impl Convert {
         let mut options = ConvertOptions::default();
         (options.keep, options.drop) = (trimmed(self.keep), trimmed(self.drop));
         (options.trim_start, options.trim_end) = (self.trim_start, self.trim_end);
-        let converted =
-            walkon::convert(&self.files, &self.output, &self.roles.options(), &options)?;
+        let converted = walkon::convert(&self.files, &self.output, &self.roles.options(), &options)?;
         output::tell_notes(&converted.notes);
-        let (frames, episodes) =
-            (counted(converted.rows, "frame"), counted(converted.episodes, "episode"));
+        let (frames, episodes) = (counted(converted.rows, "frame"), counted(converted.episodes, "episode"));
         output::print(
             common,
             format_args!("Wrote {frames} in {episodes} to {}.\n", self.output.display()),

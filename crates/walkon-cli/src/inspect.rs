@@ -50,16 +50,10 @@ impl Column {
         for value in values {
             if value.is_nan() {
                 column.missing += 1;
-            } else if let Some((_, count)) =
-                position(value).and_then(|at| column.labels.get_mut(at))
-            {
+            } else if let Some((_, count)) = position(value).and_then(|at| column.labels.get_mut(at)) {
                 *count += 1;
             } else {
-                column.range = Some(
-                    column
-                        .range
-                        .map_or([value; 2], |[low, high]| [low.min(value), high.max(value)]),
-                );
+                column.range = Some(column.range.map_or([value; 2], |[low, high]| [low.min(value), high.max(value)]));
             }
         }
         column
@@ -88,11 +82,8 @@ impl Column {
             Some([low, high]) => format!("{low} to {high}"),
             None => listed(self.labels.iter().map(|(label, count)| format!("{label} ({count})"))),
         };
-        let missing = if self.missing > 0 {
-            format!("; missing in {}", counted(self.missing, "frame"))
-        } else {
-            String::new()
-        };
+        let missing =
+            if self.missing > 0 { format!("; missing in {}", counted(self.missing, "frame")) } else { String::new() };
         format!("  {:<width$}  {:<8}  {values}{missing}\n", self.name, self.kind)
     }
 
@@ -108,16 +99,10 @@ impl Inspect {
         let recording = Recording::read(&self.files, &self.roles.options())?;
         let schema = recording.schema();
         let sense = |(at, sense)| {
-            Column::of_sense(
-                sense,
-                recording.senses().iter().copied().skip(at).step_by(schema.senses.len()),
-            )
+            Column::of_sense(sense, recording.senses().iter().copied().skip(at).step_by(schema.senses.len()))
         };
         let action = |(at, branch)| {
-            Column::of_action(
-                branch,
-                recording.actions().iter().copied().skip(at).step_by(schema.actions.len()),
-            )
+            Column::of_action(branch, recording.actions().iter().copied().skip(at).step_by(schema.actions.len()))
         };
         let senses: Vec<_> = schema.senses.iter().enumerate().map(sense).collect();
         let actions: Vec<_> = schema.actions.iter().enumerate().map(action).collect();
@@ -128,16 +113,11 @@ impl Inspect {
             counted(recording.len(), "frame"),
             counted(recording.episodes().len(), "episode")
         );
-        text += &schema.rate.zip(seconds).map_or(".\n".to_owned(), |(rate, seconds)| {
-            format!(": {seconds:.1} s at {rate} frames a second.\n")
-        });
-        let width = senses
-            .iter()
-            .chain(&actions)
-            .map(|column| column.name.chars().count())
-            .max()
-            .unwrap_or(0)
-            .min(40);
+        text += &schema
+            .rate
+            .zip(seconds)
+            .map_or(".\n".to_owned(), |(rate, seconds)| format!(": {seconds:.1} s at {rate} frames a second.\n"));
+        let width = senses.iter().chain(&actions).map(|column| column.name.chars().count()).max().unwrap_or(0).min(40);
         text += &section("Senses", senses.iter().map(|column| column.line(width)), SHOWN);
         text += &section("Actions", actions.iter().map(|column| column.line(width)), SHOWN);
         if actions.is_empty() {
@@ -145,8 +125,7 @@ impl Inspect {
         }
         if self.episodes {
             let line = |episode: &walkon::Episode| {
-                let outcome =
-                    episode.outcome.map_or(String::new(), |outcome| format!(", outcome {outcome}"));
+                let outcome = episode.outcome.map_or(String::new(), |outcome| format!(", outcome {outcome}"));
                 format!("  {}: {}{outcome}\n", episode.name, counted(episode.frames.len(), "frame"))
             };
             text += &section("Episodes", recording.episodes().iter().map(line), usize::MAX);
@@ -154,9 +133,7 @@ impl Inspect {
         text += &output::left_out(&recording);
 
         let episode = |episode: &walkon::Episode| json!({"name": episode.name, "rows": episode.frames.len(), "outcome": to_value(&episode.outcome)});
-        let names = |columns: &[Column]| {
-            columns.iter().map(|column| column.name.clone()).collect::<Vec<_>>()
-        };
+        let names = |columns: &[Column]| columns.iter().map(|column| column.name.clone()).collect::<Vec<_>>();
         let value = json!({
             "kind": "recording",
             "rows": recording.len(),

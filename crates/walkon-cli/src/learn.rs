@@ -69,38 +69,27 @@ impl Learn {
         (options.no_past, options.equal_episodes) = (self.no_past, self.equal_episodes);
         (options.seed, options.threads) = (common.seed, common.threads.unwrap_or(0));
         let learned = learn_showing_progress(&recording, &options);
-        let Learned { skill, report, .. } = learned.map_err(|error| {
-            if let [file] = &self.files[..] { error.in_file(file) } else { error }
-        })?;
+        let Learned { skill, report, .. } =
+            learned.map_err(|error| if let [file] = &self.files[..] { error.in_file(file) } else { error })?;
         skill.save(&self.output)?;
 
         let mut value = to_value(&report);
         value["left_out"] = to_value(&recording.left_out());
         value["notes"] = to_value(&recording.notes());
         let saved = format!("Saved {}. `walkon explain` shows it in words.", self.output.display());
-        output::print(
-            common,
-            format_args!("{}{report}\n{saved}\n", output::left_out(&recording)),
-            &value,
-        )
+        output::print(common, format_args!("{}{report}\n{saved}\n", output::left_out(&recording)), &value)
     }
 }
 
-fn learn_showing_progress(
-    recording: &Recording,
-    options: &LearnOptions,
-) -> walkon::Result<Learned> {
+fn learn_showing_progress(recording: &Recording, options: &LearnOptions) -> walkon::Result<Learned> {
     if !std::io::stderr().is_terminal() {
         return walkon::learn(recording, options);
     }
     let (progress, (running, finished)) = (&Progress::default(), mpsc::channel::<()>());
     std::thread::scope(|scope| {
         scope.spawn(move || {
-            while finished.recv_timeout(Duration::from_millis(100))
-                == Err(RecvTimeoutError::Timeout)
-            {
-                let _ =
-                    write!(std::io::stderr(), "\rlearning {:3.0}%", 100.0 * progress.fraction());
+            while finished.recv_timeout(Duration::from_millis(100)) == Err(RecvTimeoutError::Timeout) {
+                let _ = write!(std::io::stderr(), "\rlearning {:3.0}%", 100.0 * progress.fraction());
             }
             let _ = write!(std::io::stderr(), "\r{:14}\r", "");
         });

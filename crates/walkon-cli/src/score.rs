@@ -27,9 +27,9 @@ impl Score {
         let mut options = self.format.options();
         options.schema = Some(skill.schema().clone());
         let recording = Recording::read(&self.files, &options)?;
-        let score = skill.score(&recording).map_err(|error| {
-            if let [file] = &self.files[..] { error.in_file(file) } else { error }
-        })?;
+        let score = skill
+            .score(&recording)
+            .map_err(|error| if let [file] = &self.files[..] { error.in_file(file) } else { error })?;
         output::tell_notes(recording.notes());
         output::print(common, &score, &to_value(&score))
     }

@@ -28,24 +28,18 @@ pub fn read(path: &Path, limit: Limit) -> Result<Vec<u8>> {
 pub fn read_model(path: &Path) -> Result<String> {
     let bytes = read(path, limits::MODEL_BYTES)?;
     let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16(&rest.as_chunks().0.iter().map(|&pair| unit(pair)).collect::<Vec<_>>())
-            .ok()
+        String::from_utf16(&rest.as_chunks().0.iter().map(|&pair| unit(pair)).collect::<Vec<_>>()).ok()
     };
     let text = match bytes.as_slice() {
         [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
         [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
         _ => String::from_utf8(bytes).ok(),
     };
-    text.ok_or_else(|| {
-        Error::invalid("it is not UTF-8 text, so it is not a saved model").in_file(path)
-    })
+    text.ok_or_else(|| Error::invalid("it is not UTF-8 text, so it is not a saved model").in_file(path))
 }
 
 /// Replaces `path` with what `write` produces. If anything fails, the old file stays whole.
-pub fn write_atomically(
-    path: &Path,
-    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-) -> Result<()> {
+pub fn write_atomically(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     replace(path, write).map_err(|cause| Error::io("write", path, &cause))
 }
 
@@ -61,12 +55,9 @@ fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) ->
     }
     // Writes through a symbolic link, and keeps the link.
     let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let folder =
-        path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     fs::metadata(folder)?;
-    let draft = tempfile::Builder::new()
-        .prefix(".walkon-")
-        .make_in(folder, |draft| File::create_new(draft))?;
+    let draft = tempfile::Builder::new().prefix(".walkon-").make_in(folder, |draft| File::create_new(draft))?;
     buffered(draft.as_file())?;
     if let Some(existing) = existing {
         draft.as_file().set_permissions(existing.permissions())?;
@@ -79,8 +70,7 @@ fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) ->
 pub fn check_apart(inputs: &[impl AsRef<Path>], output: &Path) -> Result<()> {
     let Ok(target) = fs::canonicalize(output) else { return Ok(()) };
     if inputs.iter().any(|input| fs::canonicalize(input).is_ok_and(|input| input == target)) {
-        return Err(Error::invalid("the output would replace this input; choose another name")
-            .in_file(output));
+        return Err(Error::invalid("the output would replace this input; choose another name").in_file(output));
     }
     Ok(())
 }
@@ -88,9 +78,7 @@ pub fn check_apart(inputs: &[impl AsRef<Path>], output: &Path) -> Result<()> {
 /// Refuses a file of a later version than `newest`.
 pub(crate) fn check_version(format: &str, version: u64, newest: u64) -> Result<()> {
     if version > newest {
-        refuse!(
-            "it is a {format} of version {version}, and this walkon reads up to version {newest}; update walkon"
-        );
+        refuse!("it is a {format} of version {version}, and this walkon reads up to version {newest}; update walkon");
     }
     Ok(())
 }
@@ -111,9 +99,7 @@ pub fn parse_versioned<T: DeserializeOwned>(text: &str, format: &str, newest: u6
             check_version(format, version, newest)?;
             json::parse(&text)
         }
-        _ => refuse!(
-            "it is not a {format}, which has \"format\": \"{format}\" and \"version\": {newest}"
-        ),
+        _ => refuse!("it is not a {format}, which has \"format\": \"{format}\" and \"version\": {newest}"),
     }
 }
 

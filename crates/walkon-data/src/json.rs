@@ -73,11 +73,7 @@ pub(crate) fn located(cause: &serde_json::Error, first_line: usize) -> Error {
     let message = cause.to_string();
     let message = message.rsplit_once(" at line ").map_or(message.as_str(), |parts| parts.0);
     let message = crate::names::tidy(&message.chars().take(300).collect::<String>());
-    let error = Error::invalid(if cause.is_data() {
-        message
-    } else {
-        format!("this is not valid JSON: {message}")
-    });
+    let error = Error::invalid(if cause.is_data() { message } else { format!("this is not valid JSON: {message}") });
     error.at(format_args!("line {}", first_line + cause.line().saturating_sub(1)))
 }
 
@@ -99,12 +95,9 @@ type Members<'a> = Vec<(String, &'a Value)>;
 
 fn members(value: &Value) -> Option<(Members<'_>, [char; 2])> {
     match value {
-        Value::Array(items) => {
-            Some((items.iter().map(|item| (String::new(), item)).collect(), ['[', ']']))
-        }
+        Value::Array(items) => Some((items.iter().map(|item| (String::new(), item)).collect(), ['[', ']'])),
         Value::Object(fields) => {
-            let keyed =
-                fields.iter().map(|(key, item)| (format!("{}: ", Value::from(key.as_str())), item));
+            let keyed = fields.iter().map(|(key, item)| (format!("{}: ", Value::from(key.as_str())), item));
             Some((keyed.collect(), ['{', '}']))
         }
         _ => None,

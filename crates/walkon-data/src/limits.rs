@@ -39,8 +39,7 @@ impl Limit {
         if amount <= self.most {
             return Ok(());
         }
-        let message =
-            format!("there are more than {} {}, which is walkon's limit", self.most, self.what);
+        let message = format!("there are more than {} {}, which is walkon's limit", self.most, self.what);
         Err(Error::new(ErrorKind::Limit, message))
     }
 }

@@ -34,35 +34,23 @@ impl Recorder {
         let path = path.as_ref();
         schema.validate()?;
         let senses = schema.senses.iter().map(|sense| sense.name.as_str());
-        let names: Vec<_> =
-            senses.chain(schema.actions.iter().map(|branch| branch.name.as_str())).collect();
+        let names: Vec<_> = senses.chain(schema.actions.iter().map(|branch| branch.name.as_str())).collect();
         if let Some(name) = names.iter().find(|name| OWN_COLUMNS.contains(&loose(name).as_str())) {
-            refuse!(
-                "the recorder writes a column {} itself; give yours another name",
-                quoted(name)
-            );
+            refuse!("the recorder writes a column {} itself; give yours another name", quoted(name));
         }
         let columns = OWN_COLUMNS[..2].iter().chain(&names).chain(&OWN_COLUMNS[2..]);
         let head = csv_text::declaration(&schema) + &csv_text::header(columns.copied());
 
         let failed = |cause: io::Error| Error::io("record to", path, &cause);
-        let file = OpenOptions::new()
-            .read(true)
-            .write(true)
-            .create(true)
-            .truncate(false)
-            .open(path)
-            .map_err(failed)?;
+        let file = OpenOptions::new().read(true).write(true).create(true).truncate(false).open(path).map_err(failed)?;
         if let Err(std::fs::TryLockError::WouldBlock) = file.try_lock() {
             return Err(Error::invalid("another recorder is writing to it").in_file(path));
         }
         let Some((length, episode)) = find_end(&file, &head).map_err(failed)? else {
-            let message =
-                "it holds something else than a recording with this schema; record to another file";
+            let message = "it holds something else than a recording with this schema; record to another file";
             return Err(Error::invalid(message).in_file(path));
         };
-        let mut recorder =
-            Self { path: path.to_owned(), file, length, schema, episode, frame: 0, line: head };
+        let mut recorder = Self { path: path.to_owned(), file, length, schema, episode, frame: 0, line: head };
         recorder.drop_partial_line().map_err(failed)?;
         if length == 0 {
             recorder.write_line()?;

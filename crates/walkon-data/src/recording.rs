@@ -66,9 +66,7 @@ impl Recording {
             self.episodes.push(Episode { name, frames: at..at, outcome: None });
             self.open = true;
         }
-        self.senses.extend(
-            senses.iter().map(|&value| if is_measurement(value) { value } else { f32::NAN }),
-        );
+        self.senses.extend(senses.iter().map(|&value| if is_measurement(value) { value } else { f32::NAN }));
         self.actions.extend(action);
         if let Some(episode) = self.episodes.last_mut() {
             episode.frames.end += 1;

@@ -144,9 +144,7 @@ impl Schema {
         distinct(senses.chain(self.actions.iter().map(|branch| &branch.name)))?;
         for sense in &self.senses {
             let checked = limits::CATEGORIES.check(sense.categories().len());
-            checked
-                .and_then(|()| distinct(sense.categories()))
-                .map_err(|error| error.at(quoted(&sense.name)))?;
+            checked.and_then(|()| distinct(sense.categories())).map_err(|error| error.at(quoted(&sense.name)))?;
         }
         for branch in &self.actions {
             branch.validate().map_err(|error| error.at(quoted(&branch.name)))?;
@@ -162,8 +160,7 @@ impl Schema {
     /// Refuses a frame of the wrong size, or with a number that is no category or option.
     pub(crate) fn check_frame(&self, senses: &[f32], action: &[f32], reward: f32) -> Result<()> {
         if (senses.len(), action.len()) != (self.senses.len(), self.actions.len()) {
-            let (wanted, given) =
-                ((self.senses.len(), self.actions.len()), (senses.len(), action.len()));
+            let (wanted, given) = ((self.senses.len(), self.actions.len()), (senses.len(), action.len()));
             refuse!(
                 "a frame has {} senses and {} actions, but {} and {} were given",
                 wanted.0,

@@ -23,14 +23,7 @@ impl Adam {
     }
 
     /// Moves `parameters` against `gradient`, and shrinks them by `rate * decay`.
-    pub fn step(
-        &mut self,
-        kernels: Kernels,
-        parameters: &mut [f32],
-        gradient: &[f32],
-        rate: f32,
-        decay: f32,
-    ) {
+    pub fn step(&mut self, kernels: Kernels, parameters: &mut [f32], gradient: &[f32], rate: f32, decay: f32) {
         // Keeps moments and weights of dead units out of the subnormal range, which is slow.
         const FLOOR: f32 = 1e-15;
         self.unfilled = (self.unfilled.0 * MEAN_KEPT, self.unfilled.1 * SQUARE_KEPT);

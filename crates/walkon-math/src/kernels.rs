@@ -87,8 +87,7 @@ fn dot<S: Simd>(simd: S, a: &[f32], b: &[f32]) -> f32 {
         }
     }
     let lanes = ((sums[0] + sums[1]) + (sums[2] + sums[3])).to_array();
-    let mut total = ((lanes[0] + lanes[4]) + (lanes[2] + lanes[6]))
-        + ((lanes[1] + lanes[5]) + (lanes[3] + lanes[7]));
+    let mut total = ((lanes[0] + lanes[4]) + (lanes[2] + lanes[6])) + ((lanes[1] + lanes[5]) + (lanes[3] + lanes[7]));
     for (a, b) in a_rest.iter().zip(b_rest) {
         total += a * b;
     }

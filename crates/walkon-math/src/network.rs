@@ -86,20 +86,10 @@ impl Network {
     }
 
     /// The outputs for one row of inputs, computed in `room`.
-    pub fn evaluate<'a>(
-        &self,
-        kernels: Kernels,
-        mut inputs: &'a [f32],
-        mut room: &'a mut [f32],
-    ) -> &'a [f32] {
+    pub fn evaluate<'a>(&self, kernels: Kernels, mut inputs: &'a [f32], mut room: &'a mut [f32]) -> &'a [f32] {
         for (index, layer) in self.0.iter().enumerate() {
             let (outputs, rest) = room.split_at_mut(layer.width());
-            layer.apply(
-                kernels,
-                Left::rows(inputs, layer.inputs),
-                outputs,
-                index + 1 < self.0.len(),
-            );
+            layer.apply(kernels, Left::rows(inputs, layer.inputs), outputs, index + 1 < self.0.len());
             (inputs, room) = (&outputs[..layer.outputs], rest);
         }
         inputs

@@ -87,9 +87,7 @@ mod tests {
     /// The system 4x + y = 6, x + 3y = 7, with its right side in the last row.
     fn system(size: usize) -> Symmetric {
         let mut matrix = Symmetric::zeros(size);
-        for (row, column, value) in
-            [(0, 0, 4.0), (1, 0, 1.0), (1, 1, 3.0), (2, 0, 6.0), (2, 1, 7.0)]
-        {
+        for (row, column, value) in [(0, 0, 4.0), (1, 0, 1.0), (1, 1, 3.0), (2, 0, 6.0), (2, 1, 7.0)] {
             if row < size {
                 matrix.add(row, column, value);
             }

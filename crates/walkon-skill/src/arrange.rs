@@ -20,26 +20,17 @@ impl Skill {
         let (file, own) = (&self.0.file, &self.0.schema);
         let hosts = NameIndex::new(schema.senses.iter().map(|sense| &sense.name));
         let lacks = |sense: &SenseFile| hosts.find(&sense.name).is_none();
-        if let Some((sense, _)) =
-            file.senses.iter().zip(&self.0.used).find(|(sense, used)| **used && lacks(sense))
-        {
+        if let Some((sense, _)) = file.senses.iter().zip(&self.0.used).find(|(sense, used)| **used && lacks(sense)) {
             refuse!("the skill uses the sense {}, which the schema lacks", quoted(&sense.name));
         }
         if schema.actions.len() != own.actions.len() {
-            refuse!(
-                "the skill has {} actions and the schema has {}",
-                own.actions.len(),
-                schema.actions.len()
-            );
+            refuse!("the skill has {} actions and the schema has {}", own.actions.len(), schema.actions.len());
         }
         let senses = NameIndex::new(file.senses.iter().map(|sense| &sense.name));
         let actions = NameIndex::new(file.actions.iter().map(|action| &action.name));
-        let sense =
-            |host: &Sense| arrange_sense(host, senses.find(&host.name).map(|at| &file.senses[at]));
+        let sense = |host: &Sense| arrange_sense(host, senses.find(&host.name).map(|at| &file.senses[at]));
         let action = |host: &Branch| {
-            let at = actions
-                .find(&host.name)
-                .ok_or_else(|| Error::invalid("the skill has no such action"))?;
+            let at = actions.find(&host.name).ok_or_else(|| Error::invalid("the skill has no such action"))?;
             arrange_action(host, &file.actions[at], &own.actions[at])
         };
         let mut familiar = file.familiar.clone();
@@ -70,15 +61,9 @@ fn arrange_sense(host: &Sense, own: Option<&SenseFile>) -> Result<SenseFile> {
     };
     match (&own.kind, &host.kind) {
         (SenseKind::Category(known), SenseKind::Category(names)) => {
-            let is_unseen = |name: &&String| {
-                position_of(known, name).is_none() || position_of(&own.unseen, name).is_some()
-            };
-            Ok(SenseFile {
-                name,
-                kind,
-                unseen: names.iter().filter(is_unseen).cloned().collect(),
-                ..own.clone()
-            })
+            let is_unseen =
+                |name: &&String| position_of(known, name).is_none() || position_of(&own.unseen, name).is_some();
+            Ok(SenseFile { name, kind, unseen: names.iter().filter(is_unseen).cloned().collect(), ..own.clone() })
         }
         (SenseKind::Category(_), _) | (_, SenseKind::Category(_)) => {
             refuse!("it is a category in only one of the skill and the schema")

@@ -68,12 +68,7 @@ impl Skill {
             rate: file.rate,
             delay: file.delay,
             like_me: file.like_me,
-            unused: senses
-                .iter()
-                .zip(&self.0.used)
-                .filter(|(_, used)| !**used)
-                .map(|(name, _)| name.clone())
-                .collect(),
+            unused: senses.iter().zip(&self.0.used).filter(|(_, used)| !**used).map(|(name, _)| name.clone()).collect(),
             senses,
             actions: file
                 .actions
@@ -87,9 +82,8 @@ impl Skill {
 
 fn explain_action(action: &ActionFile, branch: &Branch) -> ActionExplanation {
     let inputs = action.network.iter().flat_map(|network| &network.inputs);
-    let mut attention: Vec<_> = inputs
-        .map(|input| Attention { input: input.name.clone(), share: input.attention })
-        .collect();
+    let mut attention: Vec<_> =
+        inputs.map(|input| Attention { input: input.name.clone(), share: input.attention }).collect();
     attention.sort_by(|a, b| b.share.total_cmp(&a.share));
     let nearest = action.network.as_ref().map_or(&[][..], |network| &network.nearest_rules);
     ActionExplanation {
@@ -106,16 +100,13 @@ fn explain_action(action: &ActionFile, branch: &Branch) -> ActionExplanation {
 
 /// Rules under their shared conditions, with their sums lined up.
 fn listing(rules: &[RuleFile]) -> String {
-    let target = |rule: &RuleFile| {
-        rule.option.as_ref().map_or("add".to_owned(), |option| format!("{} gets", plain(option)))
-    };
+    let target =
+        |rule: &RuleFile| rule.option.as_ref().map_or("add".to_owned(), |option| format!("{} gets", plain(option)));
     let width = rules.iter().map(|rule| target(rule).chars().count()).max().unwrap_or(0).min(40);
     let mut text = String::new();
     for group in rules.chunk_by(|a, b| a.when == b.when) {
         text += &format!("  {}\n", group[0].heading());
-        group
-            .iter()
-            .for_each(|rule| text += &format!("    {:>width$} {}\n", target(rule), rule.sum()));
+        group.iter().for_each(|rule| text += &format!("    {:>width$} {}\n", target(rule), rule.sum()));
     }
     text
 }
@@ -156,36 +147,27 @@ impl fmt::Display for ActionExplanation {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
         let source = if self.nearness.is_some() { "a network" } else { "these rules" };
         match (self.options.as_slice(), self.range) {
-            ([], Some([low, high])) => writeln!(
-                out,
-                "{}: the sum from {source}, kept between {low} and {high}",
-                self.name
-            )?,
+            ([], Some([low, high])) => {
+                writeln!(out, "{}: the sum from {source}, kept between {low} and {high}", self.name)?
+            }
             ([], None) => writeln!(out, "{}: the sum from {source}", self.name)?,
-            (options, _) => writeln!(
-                out,
-                "{}: whichever of {} scores most, from 0, by {source}",
-                self.name,
-                listed(options)
-            )?,
+            (options, _) => {
+                writeln!(out, "{}: whichever of {} scores most, from 0, by {source}", self.name, listed(options))?
+            }
         }
         if let Some(nearness) = self.nearness {
             writeln!(out, "It attends to:")?;
-            let shown =
-                || self.attention.iter().take(12).filter(|attention| attention.share >= 0.005);
-            let width =
-                shown().map(|attention| attention.input.chars().count()).max().unwrap_or(0).min(60);
+            let shown = || self.attention.iter().take(12).filter(|attention| attention.share >= 0.005);
+            let width = shown().map(|attention| attention.input.chars().count()).max().unwrap_or(0).min(60);
             for Attention { input, share } in shown() {
                 let bar = "#".repeat((40.0 * share.min(1.0)).round() as usize);
                 writeln!(out, "  {input:<width$} {:>3.0}% {bar}", 100.0 * share)?;
             }
             match self.options.is_empty() {
                 true => writeln!(out, "The nearest rules, which follow it with R² {nearness:.2}:")?,
-                false => writeln!(
-                    out,
-                    "The nearest rules, which agree with it in {:.0}% of frames:",
-                    100.0 * nearness
-                )?,
+                false => {
+                    writeln!(out, "The nearest rules, which agree with it in {:.0}% of frames:", 100.0 * nearness)?
+                }
             }
             out.write_str(&self.listings[1])?;
             if !self.rules.is_empty() {

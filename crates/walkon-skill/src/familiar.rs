@@ -29,8 +29,9 @@ impl Expected {
         check_numbers([sense.typical])?;
         let [low, high] = match (&sense.kind, sense.seen) {
             (SenseKind::Category(names), _) => [0.0, names.len() as f32 - 1.0],
-            (_, Some([low, high])) => check_bounds([low, high])
-                .map(|()| [low - MARGIN * (high - low), high + MARGIN * (high - low)])?,
+            (_, Some([low, high])) => {
+                check_bounds([low, high]).map(|()| [low - MARGIN * (high - low), high + MARGIN * (high - low)])?
+            }
             (_, None) => [f32::MIN, f32::MAX],
         };
         Ok(Self { low, high, may_be_missing: sense.may_be_missing })
@@ -49,38 +50,22 @@ impl Familiar {
             let in_sense = |error: Error| error.at(format_args!("sense {}", quoted(&sense.name)));
             familiar.senses.push(Expected::compile(sense).map_err(in_sense)?);
             for name in &sense.unseen {
-                let categories = if let SenseKind::Category(names) = &sense.kind {
-                    names.as_slice()
-                } else {
-                    &[]
-                };
-                let unknown = || {
-                    in_sense(Error::invalid(format!(
-                        "{} is not one of its categories",
-                        quoted(name)
-                    )))
-                };
-                familiar
-                    .unseen
-                    .push((at, position_of(categories, name).ok_or_else(unknown)? as f32));
+                let categories = if let SenseKind::Category(names) = &sense.kind { names.as_slice() } else { &[] };
+                let unknown = || in_sense(Error::invalid(format!("{} is not one of its categories", quoted(name))));
+                familiar.unseen.push((at, position_of(categories, name).ok_or_else(unknown)? as f32));
             }
         }
         let names = NameIndex::new(file.senses.iter().map(|sense| &sense.name));
         for bounds in &file.familiar {
             let bound = |(name, &[low, high]): (&String, &[f32; 2])| {
                 check_bounds([low, high])?;
-                let sense = names
-                    .find(name)
-                    .ok_or_else(|| Error::invalid(format!("{} is not a sense", quoted(name))))?;
+                let sense =
+                    names.find(name).ok_or_else(|| Error::invalid(format!("{} is not a sense", quoted(name))))?;
                 Ok((sense, low, high))
             };
-            familiar.boxes.push(
-                &bounds
-                    .iter()
-                    .map(bound)
-                    .collect::<Result<Vec<_>>>()
-                    .map_err(|error| error.at("familiar"))?,
-            );
+            familiar
+                .boxes
+                .push(&bounds.iter().map(bound).collect::<Result<Vec<_>>>().map_err(|error| error.at("familiar"))?);
         }
         Ok(familiar)
     }
@@ -94,9 +79,7 @@ impl Familiar {
     /// The first sense that is strange by itself.
     #[inline]
     pub(crate) fn strange_sense(&self, senses: &[f32]) -> Option<usize> {
-        let out_of_range =
-            self.senses.iter().zip(senses).position(|(expected, &value)| !expected.allows(value));
-        out_of_range
-            .or_else(|| Some(self.unseen.iter().find(|(sense, value)| senses[*sense] == *value)?.0))
+        let out_of_range = self.senses.iter().zip(senses).position(|(expected, &value)| !expected.allows(value));
+        out_of_range.or_else(|| Some(self.unseen.iter().find(|(sense, value)| senses[*sense] == *value)?.0))
     }
 }

@@ -152,13 +152,10 @@ pub(crate) struct Stick {
 
 impl SkillFile {
     pub(crate) fn schema(&self) -> Schema {
-        let senses = self.senses.iter().fold(Schema::new(), |schema, sense| {
-            schema.with_sense(&sense.name, sense.kind.clone())
-        });
-        let mut schema = self
-            .actions
-            .iter()
-            .fold(senses, |schema, action| schema.with_action(&action.name, action.kind.clone()));
+        let senses =
+            self.senses.iter().fold(Schema::new(), |schema, sense| schema.with_sense(&sense.name, sense.kind.clone()));
+        let mut schema =
+            self.actions.iter().fold(senses, |schema, action| schema.with_action(&action.name, action.kind.clone()));
         schema.rate = self.rate;
         schema
     }

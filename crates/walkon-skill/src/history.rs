@@ -56,8 +56,7 @@ impl Presses {
 
 impl Reader {
     pub(crate) fn new(slots: Vec<Input>, typical: Vec<f32>, delay: usize) -> Self {
-        let span =
-            |input: &Input| if let Input::Change { frames, .. } = input { *frames } else { 0 };
+        let span = |input: &Input| if let Input::Change { frames, .. } = input { *frames } else { 0 };
         let reach = delay + slots.iter().map(span).max().unwrap_or(0);
         Self { slots, typical, delay, depth: if reach == 0 { 0 } else { reach + 1 } }
     }
@@ -75,19 +74,11 @@ impl Reader {
     /// Takes a frame of senses. `values` gets each input for sums, and must be as the last call
     /// left it. `tested` gets the same for conditions, with [`MISSING`] where there is no value.
     #[inline]
-    pub(crate) fn read(
-        &self,
-        history: &mut History,
-        senses: &[f32],
-        values: &mut [f32],
-        tested: &mut [f32],
-    ) {
+    pub(crate) fn read(&self, history: &mut History, senses: &[f32], values: &mut [f32], tested: &mut [f32]) {
         let width = senses.len();
         let known = |value: f32| if is_measurement(value) { value } else { MISSING };
         // Before the first frames have passed, the first stands for all that is older.
-        let start_of = |ago: usize| {
-            (history.frames.saturating_sub(ago as u64) % self.depth as u64) as usize * width
-        };
+        let start_of = |ago: usize| (history.frames.saturating_sub(ago as u64) % self.depth as u64) as usize * width;
         let mut senses = senses;
         if self.depth > 0 {
             let newest = &mut history.senses[start_of(0)..][..width];
@@ -103,14 +94,14 @@ impl Reader {
         history.branches.iter_mut().for_each(Presses::settle);
         for (slot, input) in self.slots.iter().enumerate().skip(width) {
             let one_more = (values[slot] + 1.0).min(LONG_AGO);
-            let took = |branch: usize, option: usize, ago: usize| {
-                history.branches[branch].runs[ago] == Some(option as f32)
-            };
+            let took =
+                |branch: usize, option: usize, ago: usize| history.branches[branch].runs[ago] == Some(option as f32);
             tested[slot] = match *input {
                 Input::Sense(sense) => tested[sense],
                 Input::Is { sense, category } => f32::from(tested[sense] == category as f32),
                 Input::Missing(sense) => f32::from(tested[sense] == MISSING),
-                Input::Change { sense, .. } if tested[sense] == MISSING => MISSING,
+                Input::Size(sense) | Input::Change { sense, .. } if tested[sense] == MISSING => MISSING,
+                Input::Size(sense) => tested[sense].abs(),
                 Input::Change { sense, frames } => {
                     known(tested[sense] - history.senses[start_of(self.delay + frames) + sense])
                 }

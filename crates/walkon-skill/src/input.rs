@@ -17,6 +17,8 @@ pub(crate) enum Input {
         category: usize,
     },
     Missing(usize),
+    /// How far a number is from zero, either way.
+    Size(usize),
     Change {
         sense: usize,
         frames: usize,
@@ -48,11 +50,15 @@ impl Input {
         for (sense, declared) in schema.senses.iter().enumerate() {
             all.push(Self::Missing(sense));
             match &declared.kind {
-                SenseKind::Category(names) => all.extend((0..names.len()).flat_map(|at| {
-                    [Self::Is { sense, category: at }, Self::SinceSensed { sense, value: at }]
-                })),
+                SenseKind::Category(names) => all.extend(
+                    (0..names.len())
+                        .flat_map(|at| [Self::Is { sense, category: at }, Self::SinceSensed { sense, value: at }]),
+                ),
                 SenseKind::Flag => all.push(Self::SinceSensed { sense, value: 1 }),
-                _ => all.extend(CHANGE_SPANS.map(|frames| Self::Change { sense, frames })),
+                _ => {
+                    all.push(Self::Size(sense));
+                    all.extend(CHANGE_SPANS.map(|frames| Self::Change { sense, frames }));
+                }
             }
         }
         for (branch, declared) in schema.actions.iter().enumerate() {
@@ -68,12 +74,15 @@ impl Input {
     /// The sense that it is derived from, if any.
     pub(crate) fn sense(self) -> Option<usize> {
         match self {
-            Self::Sense(sense) | Self::Missing(sense) => Some(sense),
-            Self::Is { sense, .. }
-            | Self::Change { sense, .. }
-            | Self::SinceSensed { sense, .. } => Some(sense),
+            Self::Sense(sense) | Self::Missing(sense) | Self::Size(sense) => Some(sense),
+            Self::Is { sense, .. } | Self::Change { sense, .. } | Self::SinceSensed { sense, .. } => Some(sense),
             Self::Took { .. } | Self::SinceTook { .. } | Self::Held(_) => None,
         }
+    }
+
+    /// Whether it depends on earlier frames.
+    pub(crate) fn is_past(self) -> bool {
+        !matches!(self, Self::Sense(_) | Self::Is { .. } | Self::Missing(_) | Self::Size(_))
     }
 
     /// Whether it counts frames.
@@ -106,23 +115,19 @@ impl Input {
         };
         match self {
             Self::Sense(sense) => format!("{} is {holds}", sense_name(sense)),
-            Self::Is { sense, category } => format!(
-                "{} {is} {}",
-                sense_name(sense),
-                schema.senses[sense].label(category as f32)
-            ),
-            Self::Missing(sense) => format!(
-                "{} {}",
-                sense_name(sense),
-                if holds { "has no value" } else { "has a value" }
-            ),
+            Self::Is { sense, category } => {
+                format!("{} {is} {}", sense_name(sense), schema.senses[sense].label(category as f32))
+            }
+            Self::Missing(sense) => {
+                format!("{} {}", sense_name(sense), if holds { "has no value" } else { "has a value" })
+            }
+            Self::Size(sense) => format!("|{}|", sense_name(sense)),
             Self::Change { sense, frames: 1 } => format!("change in {}", sense_name(sense)),
             Self::Change { sense, frames } => {
                 format!("change in {} over {frames} frames", sense_name(sense))
             }
             Self::SinceSensed { sense, value } => {
-                let value =
-                    schema.senses[sense].categories().get(value).map_or("true", String::as_str);
+                let value = schema.senses[sense].categories().get(value).map_or("true", String::as_str);
                 format!("frames since {} was {value}", sense_name(sense))
             }
             Self::Took { branch, option, ago } => {
@@ -160,8 +165,7 @@ impl<'a> Catalogue<'a> {
             .flat_map(|&input| [(input, true), (input, false)])
             .collect();
         let names = NameIndex::new(all.iter().map(|input| input.name(schema)));
-        let statements =
-            NameIndex::new(flags.iter().map(|(input, holds)| input.statement(schema, *holds)));
+        let statements = NameIndex::new(flags.iter().map(|(input, holds)| input.statement(schema, *holds)));
         Self {
             schema,
             slots: all[..schema.senses.len()].to_vec(),
@@ -183,9 +187,7 @@ impl<'a> Catalogue<'a> {
             )));
         };
         match input {
-            Input::Sense(sense)
-                if matches!(self.schema.senses[sense].kind, SenseKind::Category(_)) =>
-            {
+            Input::Sense(sense) if matches!(self.schema.senses[sense].kind, SenseKind::Category(_)) => {
                 let example = Input::Is { sense, category: 0 }.name(self.schema);
                 Err(Error::invalid(format!(
                     "{} is a category, not a number; write it as in {}",

@@ -18,8 +18,8 @@ mod why;
 pub use explain::{ActionExplanation, Attention, Explanation};
 #[cfg(feature = "learn")]
 pub use learn::{
-    ActionReport, Agreement, CurvePoint, LearnOptions, Learned, Learning, Method, Mirror, Progress,
-    Report, Score, learn, learn_with,
+    ActionReport, Agreement, CurvePoint, LearnOptions, Learned, Learning, Method, Mirror, Progress, Report, Score,
+    learn, learn_with,
 };
 pub use skill::{Decision, Skill};
 pub use state::SkillState;

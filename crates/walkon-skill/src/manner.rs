@@ -18,22 +18,13 @@ impl Manner {
         match (file, branch.option_count()) {
             (MannerFile::Stick(stick), 0) => {
                 check_numbers([stick.noise])?;
-                if !(0.0..=1.0).contains(&stick.hold)
-                    || !(0.0..=1.0).contains(&stick.follow)
-                    || stick.noise < 0.0
-                {
-                    refuse!(
-                        "\"hold\" and \"follow\" run from 0 to 1, and \"noise\" is not negative"
-                    );
+                if !(0.0..=1.0).contains(&stick.hold) || !(0.0..=1.0).contains(&stick.follow) || stick.noise < 0.0 {
+                    refuse!("\"hold\" and \"follow\" run from 0 to 1, and \"noise\" is not negative");
                 }
                 Ok(Self::Stick(*stick))
             }
             (MannerFile::Keys(given), count @ 1..) => {
-                let mut habits =
-                    vec![
-                        Habit { bias: 0.0, heed: 1.0, slip: 0.0, hold: [0.0; HOLD_LENGTHS] };
-                        count
-                    ];
+                let mut habits = vec![Habit { bias: 0.0, heed: 1.0, slip: 0.0, hold: [0.0; HOLD_LENGTHS] }; count];
                 for (label, habit) in given {
                     check_numbers(habit.hold.into_iter().chain([habit.bias, habit.heed]))?;
                     if !(0.0..=1.0).contains(&habit.slip) {
@@ -50,8 +41,7 @@ impl Manner {
 
 /// Which of the told-apart lengths of holding `held` frames falls in.
 pub(crate) fn hold_length(held: u32) -> usize {
-    (held.clamp(1, 1 << (HOLD_LENGTHS - 1)).next_power_of_two().trailing_zeros() as usize)
-        .min(HOLD_LENGTHS - 1)
+    (held.clamp(1, 1 << (HOLD_LENGTHS - 1)).next_power_of_two().trailing_zeros() as usize).min(HOLD_LENGTHS - 1)
 }
 
 /// What the skill's intention says for an option: the log of its chance, which slips put a floor under.
@@ -70,16 +60,10 @@ pub(crate) fn draw_option(
 ) -> Option<usize> {
     let (log_total, urges) = (log_sum_exp(scores), &mut room[..scores.len()]);
     for (option, (urge, habit)) in urges.iter_mut().zip(habits).enumerate() {
-        let hold = if presses.runs[0] == Some(option as f32) {
-            habit.hold[hold_length(presses.held)]
-        } else {
-            0.0
-        };
+        let hold = if presses.runs[0] == Some(option as f32) { habit.hold[hold_length(presses.held)] } else { 0.0 };
         *urge = match forbidden[option] {
             true => f32::NEG_INFINITY,
-            false => {
-                habit.bias + habit.heed * intention(scores[option], log_total, habit.slip) + hold
-            }
+            false => habit.bias + habit.heed * intention(scores[option], log_total, habit.slip) + hold,
         };
     }
     let log_total = log_sum_exp(urges);
@@ -88,12 +72,7 @@ pub(crate) fn draw_option(
 }
 
 /// Moves a stick from where it was toward `intended`.
-pub(crate) fn draw_value(
-    stick: &Stick,
-    intended: f32,
-    presses: &Presses,
-    random: &mut Random,
-) -> f32 {
+pub(crate) fn draw_value(stick: &Stick, intended: f32, presses: &Presses, random: &mut Random) -> f32 {
     match presses.runs[0] {
         Some(last) if random.uniform() < stick.hold => last,
         Some(last) => last + stick.follow * (intended - last) + stick.noise * random.normal(),

@@ -61,8 +61,7 @@ impl Policy {
             (Some(_), _) => refuse!("only an analogue action has a \"range\""),
             (None, _) => None,
         };
-        let network =
-            action.network.as_ref().map(|network| Wired::compile(network, branch, catalogue));
+        let network = action.network.as_ref().map(|network| Wired::compile(network, branch, catalogue));
         let manner = action.manner.as_ref().map(|manner| Manner::compile(manner, branch));
         Ok(Self {
             rules: Rules::compile(&action.rules, branch, catalogue)?,
@@ -75,21 +74,13 @@ impl Policy {
 
     /// How much room it needs to score and to draw an option.
     pub(crate) fn room(&self) -> usize {
-        let network =
-            self.network.as_ref().map_or(0, |wired| wired.inputs.len() + wired.network.room());
+        let network = self.network.as_ref().map_or(0, |wired| wired.inputs.len() + wired.network.room());
         network.max(self.rules.room()).max(self.scores.len())
     }
 
     /// Writes `scores`, and leaves what each rule added at the start of `room`.
     #[inline]
-    pub(crate) fn score(
-        &self,
-        kernels: Kernels,
-        values: &[f32],
-        tested: &[f32],
-        room: &mut [f32],
-        scores: &mut [f32],
-    ) {
+    pub(crate) fn score(&self, kernels: Kernels, values: &[f32], tested: &[f32], room: &mut [f32], scores: &mut [f32]) {
         scores.fill(0.0);
         if let Some(wired) = &self.network {
             wired.score(kernels, values, room, scores);
@@ -114,11 +105,7 @@ impl Wired {
         }
         let outputs = match branch.option_count() {
             0 => vec![0],
-            _ => file
-                .outputs
-                .iter()
-                .map(|option| find_option(branch, &plain(option)))
-                .collect::<Result<_>>()?,
+            _ => file.outputs.iter().map(|option| find_option(branch, &plain(option))).collect::<Result<_>>()?,
         };
         let (mut layers, mut width) = (Vec::new(), inputs.len());
         for (at, layer) in file.layers.iter().enumerate() {
@@ -127,14 +114,9 @@ impl Wired {
                 || layer.weights.len() != layer.biases.len()
                 || layer.weights.iter().any(|row| row.len() != width)
             {
-                refuse!(
-                    "layer {} must have one row of {width} weights for each of its biases",
-                    at + 1
-                );
+                refuse!("layer {} must have one row of {width} weights for each of its biases", at + 1);
             }
-            layers.push(Layer::new(width, &layer.biases, |input, output| {
-                layer.weights[output][input]
-            }));
+            layers.push(Layer::new(width, &layer.biases, |input, output| layer.weights[output][input]));
             width = layer.biases.len();
         }
         if layers.is_empty() || width != outputs.len() {
@@ -148,9 +130,7 @@ impl Wired {
         for (scaled, (slot, scaling)) in inputs.iter_mut().zip(&self.inputs) {
             *scaled = scaling.apply(values[*slot]);
         }
-        for (&output, &score) in
-            self.outputs.iter().zip(self.network.evaluate(kernels, inputs, room))
-        {
+        for (&output, &score) in self.outputs.iter().zip(self.network.evaluate(kernels, inputs, room)) {
             scores[output] = score;
         }
     }

@@ -20,16 +20,10 @@ pub(crate) struct Rules {
 }
 
 impl Rules {
-    pub(crate) fn compile(
-        rules: &[RuleFile],
-        branch: &Branch,
-        catalogue: &mut Catalogue,
-    ) -> Result<Self> {
+    pub(crate) fn compile(rules: &[RuleFile], branch: &Branch, catalogue: &mut Catalogue) -> Result<Self> {
         let mut compiled = Self::default();
         for (at, rule) in rules.iter().enumerate() {
-            compiled
-                .push(rule, branch, catalogue)
-                .map_err(|error| error.at(format_args!("rule {}", at + 1)))?;
+            compiled.push(rule, branch, catalogue).map_err(|error| error.at(format_args!("rule {}", at + 1)))?;
         }
         Ok(compiled)
     }
@@ -38,10 +32,7 @@ impl Rules {
         check_numbers(rule.weights.values().copied().chain([rule.add]))?;
         self.outputs.push(match (&rule.option, branch.option_count()) {
             (None, 0) => 0,
-            (None, _) => refuse!(
-                "say which option it adds to, as in \"for\": {}",
-                quoted(&branch.labels()[0])
-            ),
+            (None, _) => refuse!("say which option it adds to, as in \"for\": {}", quoted(&branch.labels()[0])),
             (Some(_), 0) => refuse!("an analogue action has no options; remove \"for\""),
             (Some(option), _) => find_option(branch, &plain(option))?,
         });
@@ -49,11 +40,7 @@ impl Rules {
         for (name, &weight) in &rule.weights {
             weights.push((catalogue.slot(catalogue.find(name)?), weight));
         }
-        let gates = rule
-            .when
-            .iter()
-            .map(|condition| gate(condition, catalogue))
-            .collect::<Result<Vec<_>>>()?;
+        let gates = rule.when.iter().map(|condition| gate(condition, catalogue)).collect::<Result<Vec<_>>>()?;
         self.sums.push(rule.add, &weights, &gates);
         Ok(())
     }
@@ -86,12 +73,8 @@ fn gate(condition: &str, catalogue: &mut Catalogue) -> Result<(usize, f32, f32)>
         return Ok((catalogue.slot(input), low, high));
     }
     let malformed = || {
-        let forms =
-            "\"speed < 2.5\" (with <, <=, >, >= or =), \"landed is true\" or \"light is not red\"";
-        Error::invalid(format!(
-            "{} is not a condition on this skill's senses; write it as {forms}",
-            quoted(condition)
-        ))
+        let forms = "\"speed < 2.5\" (with <, <=, >, >= or =), \"landed is true\" or \"light is not red\"";
+        Error::invalid(format!("{} is not a condition on this skill's senses; write it as {forms}", quoted(condition)))
     };
     let end = condition.rfind(['<', '>', '=']).ok_or_else(malformed)? + 1;
     let threshold: f32 = condition[end..].trim().parse().map_err(|_| malformed())?;
@@ -111,11 +94,7 @@ fn gate(condition: &str, catalogue: &mut Catalogue) -> Result<(usize, f32, f32)>
 impl RuleFile {
     /// The sum alone, as in `1.5 - 2 x + 0.3 [light is red]`.
     pub(crate) fn sum(&self) -> String {
-        let mut text = if self.add != 0.0 || self.weights.is_empty() {
-            self.add.to_string()
-        } else {
-            String::new()
-        };
+        let mut text = if self.add != 0.0 || self.weights.is_empty() { self.add.to_string() } else { String::new() };
         for (name, weight) in &self.weights {
             let sign = match (text.is_empty(), *weight < 0.0) {
                 (true, negative) => ["", "-"][usize::from(negative)],
@@ -129,11 +108,7 @@ impl RuleFile {
 
     /// The conditions alone, as in `if x < 2 and light is red`.
     pub(crate) fn heading(&self) -> String {
-        if self.when.is_empty() {
-            "always".to_owned()
-        } else {
-            format!("if {}", self.when.join(" and "))
-        }
+        if self.when.is_empty() { "always".to_owned() } else { format!("if {}", self.when.join(" and ")) }
     }
 }
 

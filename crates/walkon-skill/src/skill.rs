@@ -88,8 +88,7 @@ impl Skill {
     /// The same skill, playing with the demonstrator's delay, variety and key holding, or without.
     #[must_use]
     pub fn with_like_me(&self, like_me: bool) -> Self {
-        Self::compile(SkillFile { like_me, ..self.0.file.clone() })
-            .expect("the same file compiled before")
+        Self::compile(SkillFile { like_me, ..self.0.file.clone() }).expect("the same file compiled before")
     }
 
     pub(crate) fn compile(file: SkillFile) -> Result<Self> {
@@ -103,8 +102,7 @@ impl Skill {
         let (mut policies, mut score_count) = (Vec::new(), 0);
         for (action, branch) in file.actions.iter().zip(&schema.actions) {
             let policy = Policy::compile(action, branch, score_count, &mut catalogue);
-            let policy = policy
-                .map_err(|error| error.at(format_args!("action {}", quoted(&action.name))))?;
+            let policy = policy.map_err(|error| error.at(format_args!("action {}", quoted(&action.name))))?;
             score_count = policy.scores.end;
             policies.push(policy);
         }
@@ -113,15 +111,9 @@ impl Skill {
         let reader = Reader::new(slots, typical, if file.like_me { file.delay } else { 0 });
         let room = policies.iter().map(Policy::room).max().unwrap_or(0);
         let mut layout = DefaultHasher::new();
-        (
-            &reader.slots,
-            reader.depth,
-            room,
-            policies.iter().map(|policy| &policy.scores).collect::<Vec<_>>(),
-        )
+        (&reader.slots, reader.depth, room, policies.iter().map(|policy| &policy.scores).collect::<Vec<_>>())
             .hash(&mut layout);
-        let (familiar, kernels, layout) =
-            (Familiar::compile(&file)?, Kernels::best(), layout.finish());
+        let (familiar, kernels, layout) = (Familiar::compile(&file)?, Kernels::best(), layout.finish());
         Ok(Self(Arc::new(Compiled {
             file,
             schema,
@@ -139,12 +131,7 @@ impl Skill {
     /// Makes one decision: reads one number for each sense and writes one for each action.
     ///
     /// A sense that is NaN or infinite is missing.
-    pub fn act(
-        &self,
-        state: &mut SkillState,
-        senses: &[f32],
-        action: &mut [f32],
-    ) -> Result<Decision> {
+    pub fn act(&self, state: &mut SkillState, senses: &[f32], action: &mut [f32]) -> Result<Decision> {
         self.check_sizes(1, senses.len(), action.len())?;
         self.check_state(state)?;
         Ok(self.0.decide(state, senses, action))
@@ -154,16 +141,10 @@ impl Skill {
     /// [`SkillState::decision`] has each [`Decision`]. After an error nothing has changed.
     ///
     /// To use several threads, give each a part of the three slices.
-    pub fn act_batch(
-        &self,
-        states: &mut [SkillState],
-        senses: &[f32],
-        actions: &mut [f32],
-    ) -> Result<()> {
+    pub fn act_batch(&self, states: &mut [SkillState], senses: &[f32], actions: &mut [f32]) -> Result<()> {
         self.check_sizes(states.len(), senses.len(), actions.len())?;
         states.iter().try_for_each(|state| self.check_state(state))?;
-        let (width, rows) =
-            (self.0.schema.senses.len(), actions.chunks_exact_mut(self.0.policies.len()));
+        let (width, rows) = (self.0.schema.senses.len(), actions.chunks_exact_mut(self.0.policies.len()));
         for (at, (state, action)) in states.iter_mut().zip(rows).enumerate() {
             self.0.decide(state, &senses[at * width..][..width], action);
         }
@@ -204,23 +185,12 @@ impl Skill {
     pub fn observe(&self, state: &mut SkillState, taken: &[f32]) -> Result<()> {
         self.check_sizes(1, self.0.schema.senses.len(), taken.len())?;
         self.check_state(state)?;
-        let given = || {
-            self.0
-                .schema
-                .actions
-                .iter()
-                .zip(taken)
-                .enumerate()
-                .filter(|(_, (_, value))| !value.is_nan())
-        };
-        if let Some((_, (branch, value))) =
-            given().find(|(_, (branch, value))| !branch.allows(**value))
-        {
+        let given = || self.0.schema.actions.iter().zip(taken).enumerate().filter(|(_, (_, value))| !value.is_nan());
+        if let Some((_, (branch, value))) = given().find(|(_, (branch, value))| !branch.allows(**value)) {
             refuse!("{value} is not a value of the action {}", quoted(&branch.name));
         }
         for (at, (branch, &value)) in given() {
-            state.history.branches[at].latest =
-                Some(branch.option_of(value).map_or(value, |option| option as f32));
+            state.history.branches[at].latest = Some(branch.option_of(value).map_or(value, |option| option as f32));
         }
         Ok(())
     }
@@ -233,8 +203,7 @@ impl Skill {
         self.check_sizes(values.len(), values.len() * self.0.schema.senses.len(), proposals.len())?;
         self.check_state(state)?;
         values.fill(0.0);
-        for (at, (policy, branch)) in self.0.policies.iter().zip(&self.0.schema.actions).enumerate()
-        {
+        for (at, (policy, branch)) in self.0.policies.iter().zip(&self.0.schema.actions).enumerate() {
             let scores = &state.scores(&self.0)[policy.scores.clone()];
             let log_total = log_sum_exp(scores);
             let proposed = proposals.iter().skip(at).step_by(self.0.policies.len());
@@ -245,8 +214,7 @@ impl Skill {
                     }
                     (Some([low, high]), _) if self.0.allowed(state, at, proposed) == proposed => {
                         // A tenth of the range counts as one standard deviation.
-                        let spread =
-                            if (high - low).is_normal() { 0.1 * (high - low) } else { 1.0 };
+                        let spread = if (high - low).is_normal() { 0.1 * (high - low) } else { 1.0 };
                         let deviations = (proposed - scores[0].clamp(low, high)) / spread;
                         -0.5 * deviations * deviations
                     }
@@ -269,9 +237,7 @@ impl Skill {
     #[inline]
     pub(crate) fn check_state(&self, state: &SkillState) -> Result<()> {
         if state.layout != self.0.layout {
-            return Err(Error::invalid(
-                "this state was started by another skill; call start on this one",
-            ));
+            return Err(Error::invalid("this state was started by another skill; call start on this one"));
         }
         Ok(())
     }
@@ -279,36 +245,26 @@ impl Skill {
 
 #[cold]
 fn wrong_sizes(wanted: (usize, usize), given: (usize, usize)) -> Error {
-    let message =
-        format!("the skill needs {} numbers for senses and {} for actions", wanted.0, wanted.1);
+    let message = format!("the skill needs {} numbers for senses and {} for actions", wanted.0, wanted.1);
     Error::invalid(format!("{message}, but {} and {} were given", given.0, given.1))
 }
 
 impl Compiled {
     #[inline]
-    pub(crate) fn decide(
-        &self,
-        state: &mut SkillState,
-        senses: &[f32],
-        action: &mut [f32],
-    ) -> Decision {
+    pub(crate) fn decide(&self, state: &mut SkillState, senses: &[f32], action: &mut [f32]) -> Decision {
         let [values, tested, scores, room] = self.split(&mut state.numbers);
         self.reader.read(&mut state.history, senses, values, tested);
         for (at, policy) in self.policies.iter().enumerate() {
             let scores = &mut scores[policy.scores.clone()];
             policy.score(self.kernels, values, tested, room, scores);
-            let (presses, forbidden) =
-                (&mut state.history.branches[at], &state.forbidden[policy.scores.clone()]);
-            let chosen = match (policy.manner.as_ref().filter(|_| self.file.like_me), policy.range)
-            {
+            let (presses, forbidden) = (&mut state.history.branches[at], &state.forbidden[policy.scores.clone()]);
+            let chosen = match (policy.manner.as_ref().filter(|_| self.file.like_me), policy.range) {
                 (Some(Manner::Keys(habits)), _) => {
-                    let drawn =
-                        draw_option(habits, scores, forbidden, presses, &mut state.random, room);
+                    let drawn = draw_option(habits, scores, forbidden, presses, &mut state.random, room);
                     drawn.unwrap_or_else(|| best_option(scores, forbidden)) as f32
                 }
                 (Some(Manner::Stick(stick)), Some(range)) => {
-                    let drawn =
-                        draw_value(stick, within(scores[0], range), presses, &mut state.random);
+                    let drawn = draw_value(stick, within(scores[0], range), presses, &mut state.random);
                     within(within(drawn, range), state.bounds[at])
                 }
                 (_, Some(range)) => within(within(scores[0], range), state.bounds[at]),

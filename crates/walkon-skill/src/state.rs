@@ -76,8 +76,7 @@ impl Skill {
     pub fn start(&self, seed: u64) -> SkillState {
         let skill = &self.0;
         let mut numbers = vec![0.0; 2 * skill.reader.slots.len() + skill.score_count + skill.room];
-        let history =
-            skill.reader.start(skill.policies.len(), &mut numbers[..skill.reader.slots.len()]);
+        let history = skill.reader.start(skill.policies.len(), &mut numbers[..skill.reader.slots.len()]);
         SkillState {
             layout: skill.layout,
             random: Random::new(seed, 0),
@@ -104,10 +103,7 @@ impl Skill {
         let branch = &self.0.schema.actions[action];
         let is_given = |option: usize| values.contains(&branch.value_of(option));
         if policy.range.is_some() {
-            refuse!(
-                "{} is analogue, so it is confined to a range rather than forbidden",
-                quoted(&branch.name)
-            );
+            refuse!("{} is analogue, so it is confined to a range rather than forbidden", quoted(&branch.name));
         }
         if let Some(value) = values.iter().find(|value| !branch.allows(**value)) {
             refuse!("{value} is not a value of the action {}", quoted(&branch.name));
@@ -123,13 +119,7 @@ impl Skill {
 
     /// Keeps the analogue action at position `action` between `low` and `high` from now on.
     /// Infinite bounds free it again.
-    pub fn confine(
-        &self,
-        state: &mut SkillState,
-        action: usize,
-        low: f32,
-        high: f32,
-    ) -> Result<()> {
+    pub fn confine(&self, state: &mut SkillState, action: usize, low: f32, high: f32) -> Result<()> {
         if self.policy(state, action)?.range.is_none() {
             refuse!(
                 "{} is a choice, so its options are forbidden rather than confined",
@@ -146,17 +136,17 @@ impl Skill {
     fn policy(&self, state: &SkillState, action: usize) -> Result<&Policy> {
         self.check_state(state)?;
         let count = self.0.policies.len();
-        self.0.policies.get(action).ok_or_else(|| {
-            Error::invalid(format!("there is no action {action}; the skill has {count}, from 0"))
-        })
+        self.0
+            .policies
+            .get(action)
+            .ok_or_else(|| Error::invalid(format!("there is no action {action}; the skill has {count}, from 0")))
     }
 
     /// A state as JSON, for a saved game.
     pub fn save_state(&self, state: &SkillState) -> Result<String> {
         self.check_state(state)?;
         let skill = &self.0;
-        let counts =
-            skill.reader.slots.iter().zip(&state.numbers).filter(|(input, _)| input.is_count());
+        let counts = skill.reader.slots.iter().zip(&state.numbers).filter(|(input, _)| input.is_count());
         let action = |(at, policy): (usize, &Policy)| {
             let scores = state.scores(skill)[policy.scores.clone()].iter();
             let saved = BranchFile {
@@ -184,17 +174,10 @@ impl Skill {
     pub fn restore_state(&self, text: &str) -> Result<SkillState> {
         let mut file: StateFile = files::parse_versioned(text, FORMAT, VERSION)?;
         let (skill, mut state) = (&self.0, self.start(0));
-        let foreign = || {
-            Error::invalid("this state was saved by a skill with other senses, actions or timing")
-        };
+        let foreign = || Error::invalid("this state was saved by a skill with other senses, actions or timing");
         let [values, _, scores, _] = skill.split(&mut state.numbers);
-        for (input, value) in
-            skill.reader.slots.iter().zip(values).filter(|(input, _)| input.is_count())
-        {
-            *value = file
-                .counts
-                .get(&input.name(&skill.schema))
-                .map_or(LONG_AGO, |count| count.clamp(0.0, LONG_AGO));
+        for (input, value) in skill.reader.slots.iter().zip(values).filter(|(input, _)| input.is_count()) {
+            *value = file.counts.get(&input.name(&skill.schema)).map_or(LONG_AGO, |count| count.clamp(0.0, LONG_AGO));
         }
         for (at, policy) in skill.policies.iter().enumerate() {
             let saved = file.actions.swap_remove(&skill.schema.actions[at].name);

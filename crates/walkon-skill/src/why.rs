@@ -63,32 +63,22 @@ impl Skill {
             policy.score(skill.kernels, values, tested, room, scores);
             let chosen = state.history.branches[at].latest.unwrap_or_default();
             let option = policy.range.is_none().then_some(chosen as usize);
-            let share = |rule: usize| Share {
-                number: rule + 1,
-                rule: file.rules[rule].to_string(),
-                added: room[rule],
-            };
-            let mut rules: Vec<_> =
-                (0..file.rules.len()).filter(|&rule| room[rule] != 0.0).map(share).collect();
-            let is_for_other = |share: &Share| {
-                option.is_some_and(|option| policy.rules.outputs[share.number - 1] != option)
-            };
-            rules.sort_by(|a, b| {
-                is_for_other(a).cmp(&is_for_other(b)).then(b.added.abs().total_cmp(&a.added.abs()))
-            });
+            let share = |rule: usize| Share { number: rule + 1, rule: file.rules[rule].to_string(), added: room[rule] };
+            let mut rules: Vec<_> = (0..file.rules.len()).filter(|&rule| room[rule] != 0.0).map(share).collect();
+            let is_for_other =
+                |share: &Share| option.is_some_and(|option| policy.rules.outputs[share.number - 1] != option);
+            rules.sort_by(|a, b| is_for_other(a).cmp(&is_for_other(b)).then(b.added.abs().total_cmp(&a.added.abs())));
             actions.push(Reason {
                 action: file.name.clone(),
                 chosen: skill.schema.actions[at].label(skill.host_value(at, chosen)),
-                confidence: option
-                    .and_then(|option| Some(libm::expf(scores.get(option)? - log_sum_exp(scores)))),
+                confidence: option.and_then(|option| Some(libm::expf(scores.get(option)? - log_sum_exp(scores)))),
                 scores: option.map_or_else(Vec::new, |_| scores.to_vec()),
                 rules,
                 network: file.network.is_some(),
             });
         }
         let senses = &tested[..skill.schema.senses.len()];
-        let senses: Vec<_> =
-            senses.iter().map(|&value| if value == MISSING { f32::NAN } else { value }).collect();
+        let senses: Vec<_> = senses.iter().map(|&value| if value == MISSING { f32::NAN } else { value }).collect();
         Ok(Why { actions, unfamiliar: self.unfamiliar(&senses) })
     }
 
@@ -96,19 +86,13 @@ impl Skill {
     pub fn unfamiliar(&self, senses: &[f32]) -> Option<String> {
         let skill = &self.0;
         if senses.len() != skill.schema.senses.len() {
-            return Some(format!(
-                "there are {} senses instead of {}",
-                senses.len(),
-                skill.schema.senses.len()
-            ));
+            return Some(format!("there are {} senses instead of {}", senses.len(), skill.schema.senses.len()));
         }
         let Some(at) = skill.familiar.strange_sense(senses) else {
             let is_strange = skill.familiar.is_strange(skill.kernels, senses);
-            return is_strange
-                .then(|| "each sense is in range, but not in this combination".to_owned());
+            return is_strange.then(|| "each sense is in range, but not in this combination".to_owned());
         };
-        let (name, value) =
-            (&skill.schema.senses[at].name, skill.schema.senses[at].label(senses[at]));
+        let (name, value) = (&skill.schema.senses[at].name, skill.schema.senses[at].label(senses[at]));
         Some(match skill.file.senses[at].seen {
             _ if value.is_empty() => {
                 format!("{name} is missing or unknown, which it never was in the demonstrations")

@@ -1,16 +1,13 @@
 #![doc = include_str!("../guide.md")]
 
 pub use walkon_data::{
-    Branch, BranchKind, Episode, Error, ErrorKind, LeftOut, Recorder, Recording, Result, Schema,
-    Sense, SenseKind,
+    Branch, BranchKind, Episode, Error, ErrorKind, LeftOut, Recorder, Recording, Result, Schema, Sense, SenseKind,
 };
 #[cfg(feature = "import")]
 pub use walkon_data::{ConvertOptions, Converted, DecimalMark, ReadOptions, convert};
-pub use walkon_skill::{
-    ActionExplanation, Attention, Decision, Explanation, Reason, Share, Skill, SkillState, Why,
-};
+pub use walkon_skill::{ActionExplanation, Attention, Decision, Explanation, Reason, Share, Skill, SkillState, Why};
 #[cfg(feature = "learn")]
 pub use walkon_skill::{
-    ActionReport, Agreement, CurvePoint, LearnOptions, Learned, Learning, Method, Mirror, Progress,
-    Report, Score, learn, learn_with,
+    ActionReport, Agreement, CurvePoint, LearnOptions, Learned, Learning, Method, Mirror, Progress, Report, Score,
+    learn, learn_with,
 };

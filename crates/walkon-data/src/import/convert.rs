@@ -50,11 +50,8 @@ pub fn convert(
     let logs = log::read_all(inputs, read)?;
     let recording = pool::recording(&logs, read)?;
     let all: Vec<_> = log::named_episodes(&logs).collect();
-    if let Some(unknown) = options
-        .keep
-        .iter()
-        .chain(&options.drop)
-        .find(|name| !all.iter().any(|episode| episode.2 == **name))
+    if let Some(unknown) =
+        options.keep.iter().chain(&options.drop).find(|name| !all.iter().any(|episode| episode.2 == **name))
     {
         refuse!(
             "there is no episode {}; the episodes are {}",
@@ -62,16 +59,12 @@ pub fn convert(
             listed(all.iter().map(|episode| &episode.2))
         );
     }
-    let wanted = |name: &String| {
-        (options.keep.is_empty() || options.keep.contains(name)) && !options.drop.contains(name)
-    };
-    let trimmed =
-        all.iter().filter(|episode| wanted(&episode.2)).filter_map(|(log, episode, name)| {
-            let rows = episode
-                .rows
-                .get(options.trim_start..episode.rows.len().checked_sub(options.trim_end)?)?;
-            (!rows.is_empty()).then_some((*log, rows, name))
-        });
+    let wanted =
+        |name: &String| (options.keep.is_empty() || options.keep.contains(name)) && !options.drop.contains(name);
+    let trimmed = all.iter().filter(|episode| wanted(&episode.2)).filter_map(|(log, episode, name)| {
+        let rows = episode.rows.get(options.trim_start..episode.rows.len().checked_sub(options.trim_end)?)?;
+        (!rows.is_empty()).then_some((*log, rows, name))
+    });
     let episodes: Vec<_> = trimmed.collect();
     if episodes.is_empty() {
         refuse!("no frame is left after dropping and trimming");
@@ -82,10 +75,7 @@ pub fn convert(
         if logs[0].table.from_recorder {
             out.write_all(csv_text::declaration(recording.schema()).as_bytes())?;
         }
-        out.write_all(
-            csv_text::header(std::iter::once("episode").chain(names.iter().map(String::as_str)))
-                .as_bytes(),
-        )?;
+        out.write_all(csv_text::header(std::iter::once("episode").chain(names.iter().map(String::as_str))).as_bytes())?;
         let mut line = String::new();
         for &(log, rows, name) in &episodes {
             for &row in rows {
@@ -116,10 +106,7 @@ fn columns(logs: &[Log]) -> (Vec<String>, Vec<Vec<Option<&Column>>>) {
                 "episode" => "source_episode",
                 _ => &column.name,
             };
-            let at = known
-                .find(name)
-                .or_else(|| names.iter().position(|known| known == name))
-                .unwrap_or(names.len());
+            let at = known.find(name).or_else(|| names.iter().position(|known| known == name)).unwrap_or(names.len());
             if at == names.len() {
                 names.push(name.to_owned());
             }

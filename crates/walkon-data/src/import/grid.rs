@@ -38,18 +38,15 @@ impl Row {
     fn is_wordy(&self, numeric: &[bool]) -> bool {
         let numbers = self.filled().filter(|field| is_number(field));
         let counts_up = numbers.enumerate().all(|(count, field)| *field == count.to_string());
-        let is_word =
-            |field: &String| !field.is_empty() && !is_number(field) && !is_flag_or_missing(field);
-        let words_over = |wanted: bool| {
-            self.fields.iter().zip(numeric).any(|(field, &is)| is == wanted && is_word(field))
-        };
+        let is_word = |field: &String| !field.is_empty() && !is_number(field) && !is_flag_or_missing(field);
+        let words_over =
+            |wanted: bool| self.fields.iter().zip(numeric).any(|(field, &is)| is == wanted && is_word(field));
         counts_up && (words_over(true) || !numeric.contains(&true) && words_over(false))
     }
 }
 
 pub(super) fn starts_comment(first_field: &str) -> bool {
-    first_field.starts_with("//")
-        || first_field.starts_with(['#', '%']) && !means_missing(first_field)
+    first_field.starts_with("//") || first_field.starts_with(['#', '%']) && !means_missing(first_field)
 }
 
 fn is_flag_or_missing(field: &str) -> bool {
@@ -80,10 +77,7 @@ impl Grid {
         let body: Vec<_> = sample.iter().filter(|row| !row.is_comment()).collect();
         let numeric = numeric_columns(&body);
         let mut table = Table::new(row_word);
-        let (header_number, header) = match (
-            find_header(sample, &body, &numeric),
-            options.columns.as_slice(),
-        ) {
+        let (header_number, header) = match (find_header(sample, &body, &numeric), options.columns.as_slice()) {
             (Some(found), []) => found,
             (None, []) if body.is_empty() => refuse!("it has no rows of data"),
             (None, []) => refuse!(
@@ -92,13 +86,10 @@ impl Grid {
             ),
             (found, given) => {
                 // Without numbers, the first row of data cannot be told from a header.
-                let is_header =
-                    |found: &(usize, Vec<String>)| numeric.contains(&true) || found.1 == given;
+                let is_header = |found: &(usize, Vec<String>)| numeric.contains(&true) || found.1 == given;
                 let found = found.filter(is_header);
                 if let Some((_, names)) = found.as_ref().filter(|found| found.1 != given) {
-                    table
-                        .notes
-                        .push(format!("--columns replaces the file's header ({})", listed(names)));
+                    table.notes.push(format!("--columns replaces the file's header ({})", listed(names)));
                 }
                 (found.map_or(0, |found| found.0), given.to_vec())
             }
@@ -118,20 +109,13 @@ impl Grid {
         if number <= self.header_number || self.passes_over(number, fields) {
             return Ok(());
         }
-        let used = fields
-            .iter()
-            .rposition(|field| !matches!(field, Field::Written("")))
-            .map_or(0, |last| last + 1);
+        let used = fields.iter().rposition(|field| !matches!(field, Field::Written(""))).map_or(0, |last| last + 1);
         if cut_off && fields.len() < self.needed {
             self.drop_cut_off(number);
             return Ok(());
         }
         if fields.len() < self.needed || used > self.header.len() {
-            let hint = if used > self.header.len() {
-                "; a value that holds the separator needs quotes"
-            } else {
-                ""
-            };
+            let hint = if used > self.header.len() { "; a value that holds the separator needs quotes" } else { "" };
             let message = format!(
                 "it has {}, but there are {}{hint}",
                 counted(fields.len(), "field"),
@@ -146,19 +130,14 @@ impl Grid {
                 Field::Number(value) => Ok(Cell::Number(value)),
             };
             if let Err(error) = cell.and_then(|cell| column.set(row, cell)) {
-                return Err(place(
-                    error.at(format_args!("column {}", quoted(&column.name))),
-                    self.row_word,
-                ));
+                return Err(place(error.at(format_args!("column {}", quoted(&column.name))), self.row_word));
             }
         }
         Ok(())
     }
 
     pub(super) fn drop_cut_off(&mut self, number: usize) {
-        self.table
-            .notes
-            .push(format!("dropped {} {number}, the last, which is cut off", self.row_word));
+        self.table.notes.push(format!("dropped {} {number}, the last, which is cut off", self.row_word));
     }
 
     pub(super) fn finish(mut self) -> Table {
@@ -176,8 +155,7 @@ impl Grid {
         let Some(first) = (0..fields.len()).map(written).find(|text| *text != Some("")) else {
             return true;
         };
-        let Some(first) = first.filter(|text| !text.starts_with(|c: char| c.is_ascii_digit()))
-        else {
+        let Some(first) = first.filter(|text| !text.starts_with(|c: char| c.is_ascii_digit())) else {
             return false;
         };
         let over_numbers = || (0..self.numeric.len()).filter(|&at| self.numeric[at]).map(written);
@@ -216,8 +194,7 @@ impl Grid {
 /// Whether the fields over the columns of numbers are units: no number, and more than blanks.
 fn is_units<'a>(mut fields: impl Iterator<Item = Option<&'a str>> + Clone) -> bool {
     let is_unit = |text: &str| text == "-" || !text.is_empty() && !is_flag_or_missing(text);
-    fields.clone().all(|text| text.is_some_and(|text| !is_number(text)))
-        && fields.any(|text| text.is_some_and(is_unit))
+    fields.clone().all(|text| text.is_some_and(|text| !is_number(text))) && fields.any(|text| text.is_some_and(is_unit))
 }
 
 /// The name given to a column that has none, before its position.
@@ -256,30 +233,18 @@ fn numeric_columns(body: &[&Row]) -> Vec<bool> {
 
 /// The row that names the most columns, or else a comment that names them all, as NumPy writes it.
 fn find_header(sample: &[Row], body: &[&Row], numeric: &[bool]) -> Option<(usize, Vec<String>)> {
-    let mut widths: Vec<_> =
-        body[body.len() / 2..].iter().map(|row| row.filled().count()).collect();
+    let mut widths: Vec<_> = body[body.len() / 2..].iter().map(|row| row.filled().count()).collect();
     widths.sort_unstable();
     let width = *widths.get(widths.len() / 2)?;
     let distinct = |row: &Row| row.filled().map(|name| folded(name)).collect::<HashSet<_>>().len();
     let is_data = |row: &&&Row| {
-        row.filled().count() >= width
-            && !row.is_wordy(numeric)
-            && row.filled().all(|field| !field.ends_with(':'))
+        row.filled().count() >= width && !row.is_wordy(numeric) && row.filled().all(|field| !field.ends_with(':'))
     };
     // Settings above a header, such as "fps, 60", can look like a few rows of data.
-    let reach = body
-        .iter()
-        .enumerate()
-        .filter(|(_, row)| is_data(row))
-        .nth(10)
-        .map_or(body.len(), |found| found.0);
-    let wordy = body[..reach]
-        .iter()
-        .filter(|row| row.is_wordy(numeric) && 2 * row.filled().count() > width);
-    let plain = wordy
-        .filter(|row| !numeric.contains(&true) || names_most(row, numeric))
-        .rev()
-        .max_by_key(|row| distinct(row));
+    let reach = body.iter().enumerate().filter(|(_, row)| is_data(row)).nth(10).map_or(body.len(), |found| found.0);
+    let wordy = body[..reach].iter().filter(|row| row.is_wordy(numeric) && 2 * row.filled().count() > width);
+    let plain =
+        wordy.filter(|row| !numeric.contains(&true) || names_most(row, numeric)).rev().max_by_key(|row| distinct(row));
     if let Some(row) = plain {
         return Some((row.number, row.fields.clone()));
     }
@@ -289,13 +254,11 @@ fn find_header(sample: &[Row], body: &[&Row], numeric: &[bool]) -> Option<(usize
     if names[0].is_empty() && names.len() > numeric.len() {
         names.remove(0);
     }
-    (names.len() == numeric.len() && !names.iter().any(|name| is_number(name)))
-        .then_some((comment.number, names))
+    (names.len() == numeric.len() && !names.iter().any(|name| is_number(name))).then_some((comment.number, names))
 }
 
 /// Whether a row has names over at least half of the columns of numbers.
 fn names_most(row: &Row, numeric: &[bool]) -> bool {
-    let named =
-        row.fields.iter().zip(numeric).filter(|(field, is)| **is && !field.is_empty()).count();
+    let named = row.fields.iter().zip(numeric).filter(|(field, is)| **is && !field.is_empty()).count();
     2 * named >= numeric.iter().filter(|&&is| is).count()
 }

@@ -31,24 +31,17 @@ const LISTS: [&str; 12] = [
 ];
 
 pub(super) fn looks_like(text: &str, extension: &str) -> bool {
-    let mut lines =
-        text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with("//"));
+    let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with("//"));
     let first = lines.next().unwrap_or_default();
-    let opens_list = first
-        .strip_prefix('[')
-        .is_some_and(|rest| rest.trim_start().chars().next().is_none_or(|c| "{[".contains(c)));
+    let opens_list =
+        first.strip_prefix('[').is_some_and(|rest| rest.trim_start().chars().next().is_none_or(|c| "{[".contains(c)));
     ["json", "jsonl", "ndjson"].contains(&extension) || first.starts_with('{') || opens_list
 }
 
 pub(super) fn read(text: &str) -> Result<Table> {
     let text = standardise(text)?;
-    let mut reader = Reader {
-        text: &text,
-        table: Table::new("line"),
-        counted: (0, 1),
-        name: String::new(),
-        set_in: Vec::new(),
-    };
+    let mut reader =
+        Reader { text: &text, table: Table::new("line"), counted: (0, 1), name: String::new(), set_in: Vec::new() };
     for value in serde_json::Deserializer::from_str(&text).into_iter::<&RawValue>() {
         match value {
             Ok(value) => reader.read_any(value, &[], true)?,
@@ -108,8 +101,7 @@ fn is_list(value: &RawValue) -> bool {
 
 /// Whether a value is a list of objects, or of lists of them.
 fn holds_objects(value: &RawValue) -> bool {
-    is_list(value)
-        && value.get().trim_start_matches(|c: char| c == '[' || c.is_whitespace()).starts_with('{')
+    is_list(value) && value.get().trim_start_matches(|c: char| c == '[' || c.is_whitespace()).starts_with('{')
 }
 
 fn is_action(key: &str) -> bool {
@@ -121,8 +113,7 @@ impl<'a> Reader<'a> {
     fn line_of(&mut self, value: &RawValue) -> usize {
         let offset = value.get().as_ptr().addr() - self.text.as_ptr().addr();
         let (from, line) = if offset < self.counted.0 { (0, 1) } else { self.counted };
-        self.counted =
-            (offset, line + self.text[from..offset].bytes().filter(|&byte| byte == b'\n').count());
+        self.counted = (offset, line + self.text[from..offset].bytes().filter(|&byte| byte == b'\n').count());
         self.counted.1
     }
 
@@ -135,12 +126,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads a step, an episode, or a list of either. `shared` describes the episode around it.
-    fn read_any(
-        &mut self,
-        value: &'a RawValue,
-        shared: &[Member<'a>],
-        outermost: bool,
-    ) -> Result<()> {
+    fn read_any(&mut self, value: &'a RawValue, shared: &[Member<'a>], outermost: bool) -> Result<()> {
         if is_list(value) {
             self.table.breaks.push(self.table.rows());
             return self
@@ -149,10 +135,8 @@ impl<'a> Reader<'a> {
                 .try_for_each(|item| self.read_any(item, shared, false));
         }
         if !value.get().starts_with('{') {
-            let message = format!(
-                "a step is an object such as {{\"x\": 1, \"action\": 0}}, but here is {}",
-                quoted(value.get())
-            );
+            let message =
+                format!("a step is an object such as {{\"x\": 1, \"action\": 0}}, but here is {}", quoted(value.get()));
             return Err(self.error(value, Error::invalid(message)));
         }
         let Members(mut members) = self.parse(value)?;
@@ -162,9 +146,10 @@ impl<'a> Reader<'a> {
             members.retain(|member| !is_list(member.1));
             return self.read_any(steps, &members, false);
         }
-        if members.iter().any(|(key, value)| {
-            is_list(value) && ["observations", "states"].contains(&loose(key).as_str())
-        }) && members.iter().any(|(key, value)| is_list(value) && loose(key) == "actions")
+        if members
+            .iter()
+            .any(|(key, value)| is_list(value) && ["observations", "states"].contains(&loose(key).as_str()))
+            && members.iter().any(|(key, value)| is_list(value) && loose(key) == "actions")
             || is_whole_file && members.iter().filter(|member| is_list(member.1)).count() > 1
         {
             return self.read_columns(value, members, shared);
@@ -173,14 +158,8 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads an episode that is stored as a list for each column.
-    fn read_columns(
-        &mut self,
-        episode: &'a RawValue,
-        members: Vec<Member<'a>>,
-        shared: &[Member<'a>],
-    ) -> Result<()> {
-        let (lists, mut described): (Vec<_>, Vec<_>) =
-            members.into_iter().partition(|member| is_list(member.1));
+    fn read_columns(&mut self, episode: &'a RawValue, members: Vec<Member<'a>>, shared: &[Member<'a>]) -> Result<()> {
+        let (lists, mut described): (Vec<_>, Vec<_>) = members.into_iter().partition(|member| is_list(member.1));
         if described.is_empty() {
             described = shared.to_vec();
         }
@@ -191,26 +170,18 @@ impl<'a> Reader<'a> {
         let steps = columns.iter().map(|column| column.1.len()).min().unwrap_or(0);
         // Gymnasium keeps the observation after the last action too.
         if columns.iter().any(|(key, list)| list.len() > steps + usize::from(!is_action(key))) {
-            let lengths =
-                listed(columns.iter().map(|(key, list)| format!("{key} has {}", list.len())));
-            let message =
-                format!("an episode's lists must have one item for each step, but {lengths}");
+            let lengths = listed(columns.iter().map(|(key, list)| format!("{key} has {}", list.len())));
+            let message = format!("an episode's lists must have one item for each step, but {lengths}");
             return Err(self.error(episode, Error::invalid(message)));
         }
         self.table.breaks.push(self.table.rows());
         (0..steps).try_for_each(|step| {
-            let members: Vec<_> =
-                columns.iter().map(|(key, list)| (key.clone(), list[step])).collect();
+            let members: Vec<_> = columns.iter().map(|(key, list)| (key.clone(), list[step])).collect();
             self.read_step(episode, &members, &described)
         })
     }
 
-    fn read_step(
-        &mut self,
-        step: &'a RawValue,
-        members: &[Member<'a>],
-        shared: &[Member<'a>],
-    ) -> Result<()> {
+    fn read_step(&mut self, step: &'a RawValue, members: &[Member<'a>], shared: &[Member<'a>]) -> Result<()> {
         let line = self.line_of(step);
         let mut read = || {
             let row = self.table.add_row(line)?;
@@ -220,11 +191,7 @@ impl<'a> Reader<'a> {
             }
             for (key, value) in shared {
                 let described = loose(key).starts_with("episode");
-                name_part(
-                    &mut self.name,
-                    0,
-                    &format_args!("{}{key}", if described { "" } else { "episode_" }),
-                );
+                name_part(&mut self.name, 0, &format_args!("{}{key}", if described { "" } else { "episode_" }));
                 // A step may repeat what its episode says.
                 if !members.iter().any(|member| member.0 == self.name) {
                     self.store(row, value)?;
@@ -242,12 +209,10 @@ impl<'a> Reader<'a> {
             b'[' => {
                 // Splitting a list takes far more room than its text.
                 limits::LINE_BYTES.check(text.len())?;
-                return self.parse::<Vec<&RawValue>>(value)?.into_iter().enumerate().try_for_each(
-                    |(at, item)| {
-                        name_part(&mut self.name, length, &at);
-                        self.store(row, item)
-                    },
-                );
+                return self.parse::<Vec<&RawValue>>(value)?.into_iter().enumerate().try_for_each(|(at, item)| {
+                    name_part(&mut self.name, length, &at);
+                    self.store(row, item)
+                });
             }
             b'{' => {
                 return self.parse::<Members>(value)?.0.into_iter().try_for_each(|(key, item)| {
@@ -265,10 +230,7 @@ impl<'a> Reader<'a> {
         let at = self.table.position(&self.name)?;
         self.set_in.resize(self.table.columns.len(), 0);
         if std::mem::replace(&mut self.set_in[at], row + 1) == row + 1 {
-            return Err(Error::invalid(format!(
-                "a step gives {} twice; rename one",
-                quoted(&self.name)
-            )));
+            return Err(Error::invalid(format!("a step gives {} twice; rename one", quoted(&self.name))));
         }
         self.table.columns[at].set(row, cell)
     }
@@ -276,12 +238,9 @@ impl<'a> Reader<'a> {
 
 /// The member that holds an object's steps or episodes, unless the object is itself a step.
 fn find_steps(members: &[Member], is_whole_file: bool) -> Option<usize> {
-    let is_empty_list =
-        |value: &RawValue| is_list(value) && value.get()[1..].trim_start().starts_with(']');
-    let mut lists = (0..members.len())
-        .filter(|&at| holds_objects(members[at].1) || is_empty_list(members[at].1));
-    let has_action =
-        || members.iter().any(|(key, _)| ["action", "actions"].contains(&loose(key).as_str()));
+    let is_empty_list = |value: &RawValue| is_list(value) && value.get()[1..].trim_start().starts_with(']');
+    let mut lists = (0..members.len()).filter(|&at| holds_objects(members[at].1) || is_empty_list(members[at].1));
+    let has_action = || members.iter().any(|(key, _)| ["action", "actions"].contains(&loose(key).as_str()));
     match lists.clone().find(|&at| LISTS.contains(&loose(&members[at].0).as_str())) {
         Some(at) if is_whole_file || !has_action() => Some(at),
         None if is_whole_file && !has_action() => lists.next().filter(|_| lists.next().is_none()),

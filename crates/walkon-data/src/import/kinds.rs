@@ -45,8 +45,7 @@ impl Survey<'_> {
     }
 
     fn has_few_whole_numbers(&self) -> bool {
-        self.distinct.len() <= MOST_WHOLE_OPTIONS
-            && self.distinct.iter().all(|value| value.fract() == 0.0)
+        self.distinct.len() <= MOST_WHOLE_OPTIONS && self.distinct.iter().all(|value| value.fract() == 0.0)
     }
 }
 
@@ -54,9 +53,7 @@ impl Survey<'_> {
 pub(super) fn starts_with_number(text: &str) -> bool {
     let rest = text.trim_start_matches(['(', '-', '+', '$', '€', '£', '~', '<', '>']);
     let after = rest.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.' || c == ',');
-    rest.starts_with(|c: char| c.is_ascii_digit())
-        && after.len() <= 6
-        && !after.contains(|c: char| c.is_ascii_digit())
+    rest.starts_with(|c: char| c.is_ascii_digit()) && after.len() <= 6 && !after.contains(|c: char| c.is_ascii_digit())
 }
 
 impl<'a> Pooled<'a> {
@@ -71,9 +68,7 @@ impl<'a> Pooled<'a> {
                 match column.get(row) {
                     Cell::Empty => survey.blanks += 1,
                     Cell::Text(text) if flag(text).is_some() => survey.flags += 1,
-                    cell @ Cell::Text(text) if cell.number().is_none() => {
-                        *survey.texts.entry(text).or_default() += 1
-                    }
+                    cell @ Cell::Text(text) if cell.number().is_none() => *survey.texts.entry(text).or_default() += 1,
                     cell => {
                         let value = cell.number().unwrap_or_default();
                         survey.numbers += 1;
@@ -90,11 +85,7 @@ impl<'a> Pooled<'a> {
         survey
     }
 
-    fn first_error(
-        &self,
-        is_wrong: impl Fn(Cell) -> bool,
-        message: impl Fn(&str) -> String,
-    ) -> Result<()> {
+    fn first_error(&self, is_wrong: impl Fn(Cell) -> bool, message: impl Fn(&str) -> String) -> Result<()> {
         for (log, column) in self.columns() {
             if let Some(row) = column.cells().position(&is_wrong) {
                 return Err(log
@@ -109,10 +100,8 @@ impl<'a> Pooled<'a> {
     /// Refuses the first text that is no number, flag or sign for "missing".
     fn check_numbers(&self) -> Result<()> {
         let is_word = |cell: Cell| matches!(cell, Cell::Text(text) if cell.number().is_none() && !means_missing(text));
-        let remedy = format!(
-            "correct it, leave it empty, or pass --category {} if the column holds labels",
-            quoted(&self.name)
-        );
+        let remedy =
+            format!("correct it, leave it empty, or pass --category {} if the column holds labels", quoted(&self.name));
         self.first_error(is_word, |value| format!("{value} is not a number; {remedy}"))
     }
 
@@ -120,8 +109,7 @@ impl<'a> Pooled<'a> {
     fn holds_labels(&self, survey: &Survey) -> Result<bool> {
         let (words, others) = (survey.words(), survey.numbers + survey.flags);
         let labels = survey.texts.keys().filter(|text| !means_missing(text));
-        let typed_wrongly =
-            labels.clone().count() > 8 && labels.clone().all(|text| starts_with_number(text));
+        let typed_wrongly = labels.clone().count() > 8 && labels.clone().all(|text| starts_with_number(text));
         let is_mix = words >= 3 && 20 * words >= others && survey.has_few_whole_numbers();
         if words > 0 && !typed_wrongly && (others == 0 || is_mix) {
             return Ok(true);
@@ -133,28 +121,17 @@ impl<'a> Pooled<'a> {
     }
 
     /// `known` and then the other labels, sorted, each in its most common spelling.
-    fn labels(
-        &self,
-        known: &[String],
-        limit: limits::Limit,
-        notes: &mut Vec<String>,
-    ) -> Result<Vec<String>> {
+    fn labels(&self, known: &[String], limit: limits::Limit, notes: &mut Vec<String>) -> Result<Vec<String>> {
         let mut spellings = BTreeMap::<String, BTreeMap<String, usize>>::new();
         for (_, column) in self.columns() {
             let mut counts = HashMap::<u64, usize>::new();
             for row in 0..column.cells().count() {
                 *counts.entry(column.code(row)).or_default() += 1;
-                let remedy = |error: Error| {
-                    error.at(format_args!(
-                        "column {} (leave it out with --ignore)",
-                        quoted(&self.name)
-                    ))
-                };
+                let remedy =
+                    |error: Error| error.at(format_args!("column {} (leave it out with --ignore)", quoted(&self.name)));
                 limit.check(counts.len().saturating_sub(1)).map_err(remedy)?;
             }
-            for (text, count) in
-                counts.into_iter().map(|(code, count)| (column.decode(code).to_text(), count))
-            {
+            for (text, count) in counts.into_iter().map(|(code, count)| (column.decode(code).to_text(), count)) {
                 if !text.is_empty() && !is_never_a_label(&text) {
                     *spellings.entry(folded(&text)).or_default().entry(text).or_default() += count;
                 }
@@ -169,12 +146,7 @@ impl<'a> Pooled<'a> {
                 .map(|spelling| spelling.0.clone())
                 .unwrap_or_default();
             if let Some(other) = spellings.keys().find(|spelling| **spelling != usual) {
-                notes.push(format!(
-                    "in {}, {} was read as {}",
-                    quoted(&self.name),
-                    quoted(other),
-                    quoted(&usual)
-                ));
+                notes.push(format!("in {}, {} was read as {}", quoted(&self.name), quoted(other), quoted(&usual)));
             }
             labels.push(usual);
         }
@@ -182,11 +154,7 @@ impl<'a> Pooled<'a> {
     }
 
     /// The kind of a sense, which starts from `given` if that is known. `None` if it has no values.
-    pub(super) fn sense_kind(
-        &self,
-        given: Option<&SenseKind>,
-        notes: &mut Vec<String>,
-    ) -> Result<Option<SenseKind>> {
+    pub(super) fn sense_kind(&self, given: Option<&SenseKind>, notes: &mut Vec<String>) -> Result<Option<SenseKind>> {
         let known = match given {
             Some(SenseKind::Category(known)) => known.as_slice(),
             Some(kind) => return self.check_numbers().map(|()| Some(kind.clone())),
@@ -214,8 +182,7 @@ impl<'a> Pooled<'a> {
             Some(BranchKind::Choice(known)) => known.as_slice(),
             Some(BranchKind::Numbered(known)) => return self.numbered(known),
             Some(BranchKind::Flag) => {
-                let is_wrong =
-                    |cell: Cell| cell.number().is_some_and(|value| value != 0.0 && value != 1.0);
+                let is_wrong = |cell: Cell| cell.number().is_some_and(|value| value != 0.0 && value != 1.0);
                 self.first_error(is_wrong, |value| format!("{value} is neither 0 nor 1"))?;
                 return self.check_numbers().map(|()| BranchKind::Flag);
             }
@@ -224,17 +191,12 @@ impl<'a> Pooled<'a> {
             }
             None if as_labels && survey.words() > 0 || self.holds_labels(&survey)? => &[],
             None if survey.numbers + survey.flags == 0 => {
-                return Err(Error::invalid(format!(
-                    "the action {} has no values",
-                    quoted(&self.name)
-                ))
-                .in_file(&self.parts[0].0.path));
+                return Err(Error::invalid(format!("the action {} has no values", quoted(&self.name)))
+                    .in_file(&self.parts[0].0.path));
             }
             None if survey.flags > 0 && survey.is_binary() => return Ok(BranchKind::Flag),
             None if as_labels || survey.has_few_whole_numbers() => return self.numbered(&[]),
-            None if survey.distinct.len() <= MOST_FRACTIONAL_OPTIONS
-                && survey.numbers >= 5 * survey.distinct.len() =>
-            {
+            None if survey.distinct.len() <= MOST_FRACTIONAL_OPTIONS && survey.numbers >= 5 * survey.distinct.len() => {
                 return self.numbered(&[]);
             }
             None => return Ok(BranchKind::Analogue),
@@ -243,10 +205,7 @@ impl<'a> Pooled<'a> {
         let has_none = labels.iter().any(|label| folded(label) == NO_KEY);
         if given.is_none() && !has_none && 20 * survey.blanks > survey.words() {
             let blanks = counted(survey.blanks, "blank cell");
-            notes.push(format!(
-                "{} has {blanks}, read as the option \"{NO_KEY}\"",
-                quoted(&self.name)
-            ));
+            notes.push(format!("{} has {blanks}, read as the option \"{NO_KEY}\"", quoted(&self.name)));
             labels.push(NO_KEY.to_owned());
         }
         Ok(BranchKind::Choice(labels))
@@ -269,27 +228,18 @@ impl<'a> Pooled<'a> {
     }
 
     /// Writes each frame's value to `slots`: a label's position among `labels`, or else a number.
-    pub(super) fn fill<'s>(
-        &self,
-        labels: Option<&[String]>,
-        blank: f32,
-        mut slots: impl Iterator<Item = &'s mut f32>,
-    ) {
+    pub(super) fn fill<'s>(&self, labels: Option<&[String]>, blank: f32, mut slots: impl Iterator<Item = &'s mut f32>) {
         for &(log, column) in &self.parts {
             let mut positions = HashMap::new();
-            let rows =
-                log.episodes.iter().flat_map(|episode| &episode.rows).map(|&row| row as usize);
+            let rows = log.episodes.iter().flat_map(|episode| &episode.rows).map(|&row| row as usize);
             for (row, slot) in rows.zip(&mut slots) {
                 *slot = match (column, labels) {
                     (None, _) => f32::NAN,
                     (Some(column), None) => number(column.get(row)),
                     (Some(column), _) if column.get(row) == Cell::Empty => blank,
-                    (Some(column), Some(labels)) => {
-                        *positions.entry(column.code(row)).or_insert_with(|| {
-                            crate::names::position_of(labels, &column.get(row).to_text())
-                                .map_or(f32::NAN, |at| at as f32)
-                        })
-                    }
+                    (Some(column), Some(labels)) => *positions.entry(column.code(row)).or_insert_with(|| {
+                        crate::names::position_of(labels, &column.get(row).to_text()).map_or(f32::NAN, |at| at as f32)
+                    }),
                 };
             }
         }
@@ -306,8 +256,5 @@ impl<'a> Pooled<'a> {
 }
 
 fn number(cell: Cell) -> f32 {
-    cell.number()
-        .map(|value| value as f32)
-        .filter(|&value| is_measurement(value))
-        .unwrap_or(f32::NAN)
+    cell.number().map(|value| value as f32).filter(|&value| is_measurement(value)).unwrap_or(f32::NAN)
 }

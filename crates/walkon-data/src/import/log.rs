@@ -45,13 +45,10 @@ pub(super) fn read_all(paths: &[impl AsRef<Path>], options: &ReadOptions) -> Res
 
 /// Every episode with its log and its name, which is its position unless it has its own.
 pub(super) fn named_episodes(logs: &[Log]) -> impl Iterator<Item = (usize, &Rows, String)> {
-    let episodes = logs
-        .iter()
+    let episodes = logs.iter().enumerate().flat_map(|(at, log)| log.episodes.iter().map(move |episode| (at, episode)));
+    episodes
         .enumerate()
-        .flat_map(|(at, log)| log.episodes.iter().map(move |episode| (at, episode)));
-    episodes.enumerate().map(|(position, (at, episode))| {
-        (at, episode, episode.name.clone().unwrap_or_else(|| position.to_string()))
-    })
+        .map(|(position, (at, episode))| (at, episode, episode.name.clone().unwrap_or_else(|| position.to_string())))
 }
 
 /// Every log's notes, each after its file's name if there are several.

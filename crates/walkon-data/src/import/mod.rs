@@ -89,8 +89,5 @@ fn guarded(format: &str, read: impl FnOnce() -> Result<Table>) -> Result<Table> 
 }
 
 fn damaged(format: &str, cause: impl std::fmt::Display) -> Error {
-    Error::invalid(format!(
-        "it is not a whole {format}: {}",
-        crate::names::tidy(&cause.to_string())
-    ))
+    Error::invalid(format!("it is not a whole {format}: {}", crate::names::tidy(&cause.to_string())))
 }

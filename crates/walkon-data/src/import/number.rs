@@ -18,12 +18,8 @@ fn reading(text: &str, decimal: char, grouping: char) -> Option<f64> {
     let (whole, fraction) = digits.split_once(decimal).unwrap_or((digits, ""));
     let is_gap = |c: char| c == grouping || c == ' ' || c == '\'';
     if let Some((first, rest)) = whole.split_once(is_gap) {
-        let is_group =
-            |group: &str| group.len() == 3 && group.bytes().all(|byte| byte.is_ascii_digit());
-        if !(1..=3).contains(&first.len())
-            || first.starts_with('0')
-            || !rest.split(is_gap).all(is_group)
-        {
+        let is_group = |group: &str| group.len() == 3 && group.bytes().all(|byte| byte.is_ascii_digit());
+        if !(1..=3).contains(&first.len()) || first.starts_with('0') || !rest.split(is_gap).all(is_group) {
             return None;
         }
     }
@@ -101,10 +97,8 @@ pub(super) fn means_missing(text: &str) -> bool {
 
 /// Whether text means "no value" even among other text, where `none` and `-` may be real labels.
 pub(super) fn is_never_a_label(text: &str) -> bool {
-    const WORDS: [&str; 12] = [
-        "nan", "null", "n/a", "<na>", "<null>", "#n/a", "#div/0!", "#value!", "#ref!", "#name?",
-        "#num!", "#null!",
-    ];
+    const WORDS: [&str; 12] =
+        ["nan", "null", "n/a", "<na>", "<null>", "#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"];
     WORDS.iter().any(|word| text.eq_ignore_ascii_case(word))
 }
 

@@ -13,17 +13,13 @@ fn broken(cause: impl std::fmt::Display) -> Error {
 
 pub(super) fn read(bytes: Vec<u8>) -> Result<Table> {
     let reader = SerializedFileReader::new(bytes::Bytes::from(bytes)).map_err(broken)?;
-    let (metadata, size) =
-        (reader.metadata(), |count: i64| usize::try_from(count).unwrap_or(usize::MAX));
+    let (metadata, size) = (reader.metadata(), |count: i64| usize::try_from(count).unwrap_or(usize::MAX));
     let columns = metadata.file_metadata().schema_descr().columns();
     limits::COLUMNS.check(columns.len())?;
-    limits::NESTING
-        .check(columns.iter().map(|column| column.path().parts().len()).max().unwrap_or(0))?;
+    limits::NESTING.check(columns.iter().map(|column| column.path().parts().len()).max().unwrap_or(0))?;
     let chunks = || metadata.row_groups().iter().flat_map(|group| group.columns());
-    limits::CELLS
-        .check(chunks().map(|chunk| size(chunk.num_values())).fold(0, usize::saturating_add))?;
-    let unpacked =
-        chunks().map(|chunk| size(chunk.uncompressed_size())).fold(0, usize::saturating_add);
+    limits::CELLS.check(chunks().map(|chunk| size(chunk.num_values())).fold(0, usize::saturating_add))?;
+    let unpacked = chunks().map(|chunk| size(chunk.uncompressed_size())).fold(0, usize::saturating_add);
     limits::FILE_BYTES.check(unpacked).map_err(|error| error.at("unpacked"))?;
 
     let (mut table, mut name) = (Table::new("row"), String::new());
@@ -50,16 +46,13 @@ fn store(table: &mut Table, row: usize, name: &mut String, field: &Field) -> Res
             return group.get_column_iter().try_for_each(|(key, field)| store_part(key, field));
         }
         Field::ListInternal(list) => {
-            return list
-                .elements()
-                .iter()
-                .enumerate()
-                .try_for_each(|(at, field)| store_part(&at, field));
+            return list.elements().iter().enumerate().try_for_each(|(at, field)| store_part(&at, field));
         }
         Field::MapInternal(map) => {
-            return map.entries().iter().try_for_each(|(key, field)| {
-                store_part(&key.to_string().trim_matches('"'), field)
-            });
+            return map
+                .entries()
+                .iter()
+                .try_for_each(|(key, field)| store_part(&key.to_string().trim_matches('"'), field));
         }
         Field::Null => Cell::Empty,
         Field::Bool(value) => Cell::flag(*value),

@@ -14,48 +14,33 @@ pub(super) fn recording(logs: &[Log], options: &ReadOptions) -> Result<Recording
     let mut left_out = left_out(logs);
     let given = options.schema.as_ref().or(logs[0].table.declared.as_ref());
     let named = |flag: &str, patterns: &[String]| -> Result<HashSet<&str>> {
-        let columns = named_with(&logs[0].table, flag, patterns)
-            .map_err(|error| error.in_file(&logs[0].path))?;
+        let columns = named_with(&logs[0].table, flag, patterns).map_err(|error| error.in_file(&logs[0].path))?;
         Ok(columns.into_iter().map(|at| logs[0].table.columns[at].name.as_str()).collect())
     };
-    let (categories, analogue) =
-        (named("--category", &options.categories)?, named("--analogue", &options.analogue)?);
+    let (categories, analogue) = (named("--category", &options.categories)?, named("--analogue", &options.analogue)?);
 
     let mut schema = Schema { rate: rate(logs, &mut notes), ..Schema::new() };
-    let given_senses =
-        NameIndex::new(given.iter().flat_map(|given| &given.senses).map(|sense| &sense.name));
+    let given_senses = NameIndex::new(given.iter().flat_map(|given| &given.senses).map(|sense| &sense.name));
     let mut senses = Vec::new();
     for column in pool(logs, Role::Sense, options)? {
-        let as_labels =
-            categories.contains(column.name.as_str()).then_some(SenseKind::Category(Vec::new()));
-        let declared =
-            given.zip(given_senses.find(&column.name)).map(|(given, at)| &given.senses[at].kind);
+        let as_labels = categories.contains(column.name.as_str()).then_some(SenseKind::Category(Vec::new()));
+        let declared = given.zip(given_senses.find(&column.name)).map(|(given, at)| &given.senses[at].kind);
         match column.sense_kind(as_labels.as_ref().or(declared), &mut notes)? {
             Some(kind) => {
                 schema = schema.with_sense(&column.name, kind);
                 senses.push(column);
             }
-            None => left_out.push(LeftOut {
-                name: column.name,
-                reason: Bookkeeping::Blank.reason().to_owned(),
-            }),
+            None => left_out.push(LeftOut { name: column.name, reason: Bookkeeping::Blank.reason().to_owned() }),
         }
     }
     let actions = pool(logs, Role::Action, options)?;
     for column in &actions {
-        let declared =
-            given.and_then(|given| given.actions.iter().find(|branch| branch.name == column.name));
+        let declared = given.and_then(|given| given.actions.iter().find(|branch| branch.name == column.name));
         let forced = analogue.contains(column.name.as_str()).then_some(&BranchKind::Analogue);
         let as_labels = categories.contains(column.name.as_str());
-        let kind = column.action_kind(
-            forced.or(declared.map(|branch| &branch.kind)),
-            as_labels,
-            &mut notes,
-        )?;
+        let kind = column.action_kind(forced.or(declared.map(|branch| &branch.kind)), as_labels, &mut notes)?;
         // Replies use the name that the user typed, whatever its letter case in the file.
-        let typed = NameIndex::new(&options.actions)
-            .find(&column.name)
-            .map(|at| options.actions[at].trim());
+        let typed = NameIndex::new(&options.actions).find(&column.name).map(|at| options.actions[at].trim());
         schema = schema.with_action(typed.unwrap_or(&column.name), kind);
     }
 
@@ -81,9 +66,7 @@ fn fill(recording: &mut Recording, senses: &[Pooled], actions: &[Pooled]) {
     for (at, (column, branch)) in actions.iter().zip(&recording.schema.actions).enumerate() {
         let slots = recording.actions.iter_mut().skip(at).step_by(actions.len());
         match &branch.kind {
-            BranchKind::Choice(labels) => {
-                column.fill(Some(labels), column.blank_value(labels), slots)
-            }
+            BranchKind::Choice(labels) => column.fill(Some(labels), column.blank_value(labels), slots),
             _ => column.fill(None, f32::NAN, slots),
         }
     }
@@ -105,19 +88,14 @@ fn pool<'a>(logs: &'a [Log], role: Role, options: &ReadOptions) -> Result<Vec<Po
         (Some(schema), _) => schema.actions.iter().map(|branch| &branch.name).collect(),
         (None, _) => with_role(&logs[0]).into_iter().map(|column| &column.name).collect(),
     };
-    let mut pooled: Vec<_> =
-        names.iter().map(|&name| Pooled { name: name.clone(), parts: Vec::new() }).collect();
-    let (wanted, noun) =
-        (NameIndex::new(&names), if role == Role::Sense { "senses" } else { "actions" });
+    let mut pooled: Vec<_> = names.iter().map(|&name| Pooled { name: name.clone(), parts: Vec::new() }).collect();
+    let (wanted, noun) = (NameIndex::new(&names), if role == Role::Sense { "senses" } else { "actions" });
     for log in logs {
         let columns = with_role(log);
         let index = NameIndex::new(columns.iter().map(|column| &column.name));
         let lacking: Vec<_> = names.iter().filter(|name| index.find(name).is_none()).collect();
-        let extra: Vec<_> = columns
-            .iter()
-            .map(|column| &column.name)
-            .filter(|name| wanted.find(name).is_none())
-            .collect();
+        let extra: Vec<_> =
+            columns.iter().map(|column| &column.name).filter(|name| wanted.find(name).is_none()).collect();
         let complaint = match &options.schema {
             Some(_) if role == Role::Action && !lacking.is_empty() => {
                 format!("it lacks the actions {}", listed(lacking))
@@ -132,9 +110,9 @@ fn pool<'a>(logs: &'a [Log], role: Role, options: &ReadOptions) -> Result<Vec<Po
                 )
             }
             _ => {
-                pooled.iter_mut().for_each(|column| {
-                    column.parts.push((log, index.find(&column.name).map(|at| columns[at])))
-                });
+                pooled
+                    .iter_mut()
+                    .for_each(|column| column.parts.push((log, index.find(&column.name).map(|at| columns[at]))));
                 continue;
             }
         };
@@ -161,7 +139,9 @@ fn rate(logs: &[Log], notes: &mut Vec<String>) -> Option<f32> {
     let (first, rate) = rates.next()?;
     if let Some((other, different)) = rates.find(|(_, other)| (other / rate - 1.0).abs() > 0.25) {
         let (first, other) = (first.path.display(), other.path.display());
-        notes.push(format!("{first} has {rate} frames a second but {other} has {different}; delays and timing will be blurred"));
+        notes.push(format!(
+            "{first} has {rate} frames a second but {other} has {different}; delays and timing will be blurred"
+        ));
     }
     Some(rate)
 }
@@ -171,29 +151,14 @@ fn gaps(recording: &Recording) -> Vec<String> {
     let with_gaps = |values: &[f32], names: Vec<&String>| {
         let mut missing = vec![0; names.len()];
         for row in values.chunks_exact(names.len().max(1)) {
-            missing
-                .iter_mut()
-                .zip(row)
-                .for_each(|(count, value)| *count += usize::from(value.is_nan()));
+            missing.iter_mut().zip(row).for_each(|(count, value)| *count += usize::from(value.is_nan()));
         }
         let gaps = names.into_iter().zip(missing).filter(|gap| gap.1 > 0);
         listed(gaps.map(|(name, count)| format!("{} in {}", quoted(name), counted(count, "frame"))))
     };
-    let senses = with_gaps(
-        &recording.senses,
-        recording.schema.senses.iter().map(|sense| &sense.name).collect(),
-    );
-    let actions = with_gaps(
-        &recording.actions,
-        recording.schema.actions.iter().map(|branch| &branch.name).collect(),
-    );
-    let notes = [
-        ("missing (blank, not a number or infinite)", senses),
-        ("not learned from where it is blank", actions),
-    ];
-    notes
-        .into_iter()
-        .filter(|note| !note.1.is_empty())
-        .map(|(what, names)| format!("{what}: {names}"))
-        .collect()
+    let senses = with_gaps(&recording.senses, recording.schema.senses.iter().map(|sense| &sense.name).collect());
+    let actions = with_gaps(&recording.actions, recording.schema.actions.iter().map(|branch| &branch.name).collect());
+    let notes =
+        [("missing (blank, not a number or infinite)", senses), ("not learned from where it is blank", actions)];
+    notes.into_iter().filter(|note| !note.1.is_empty()).map(|(what, names)| format!("{what}: {names}")).collect()
 }

@@ -45,8 +45,7 @@ impl Bookkeeping {
     /// What a column's name says that it is.
     pub(super) fn named(name: &str) -> Option<Self> {
         let mut words = words(name);
-        let unit =
-            ["s", "sec", "secs", "seconds", "ms", "msec", "millis", "milliseconds", "us", "ns"];
+        let unit = ["s", "sec", "secs", "seconds", "ms", "msec", "millis", "milliseconds", "us", "ns"];
         if words.len() > 1 && words.last().is_some_and(|last| unit.contains(&last.as_str())) {
             words.pop();
         }
@@ -63,9 +62,7 @@ impl Bookkeeping {
         let is = |name: &str, names: &str| names.split(' ').any(|known| known == name);
         Some(match (joined.as_str(), words.as_slice()) {
             ("reward" | "rewards" | "rew" | "rews", _) => Self::Reward,
-            _ if is(whole, "reward return score outcome result success succeeded won win") => {
-                Self::Outcome
-            }
+            _ if is(whole, "reward return score outcome result success succeeded won win") => Self::Outcome,
             _ if is(
                 whole,
                 "done dones terminated truncated terminal terminals terminations truncations timeouts last end gameover",
@@ -73,21 +70,11 @@ impl Bookkeeping {
             {
                 Self::Done
             }
-            (name, _)
-                if is(
-                    counted.unwrap_or(name),
-                    "episode episodes ep trial attempt trajectory traj rollout",
-                ) =>
-            {
+            (name, _) if is(counted.unwrap_or(name), "episode episodes ep trial attempt trajectory traj rollout") => {
                 Self::Episode
             }
-            _ if counted.is_some_and(|name| is(name, "run game match round take demo")) => {
-                Self::Episode
-            }
-            (name, _)
-                if name == "id"
-                    || is(counted.unwrap_or(name), "agent player session user participant env") =>
-            {
+            _ if counted.is_some_and(|name| is(name, "run game match round take demo")) => Self::Episode,
+            (name, _) if name == "id" || is(counted.unwrap_or(name), "agent player session user participant env") => {
                 Self::Owner
             }
             (name, _)
@@ -98,38 +85,21 @@ impl Bookkeeping {
             {
                 Self::Time
             }
-            (name, _) if is(counted.unwrap_or(name), "frame step tick timestep episodestep") => {
-                Self::Frame
-            }
-            (name, _)
-                if is(
-                    name,
-                    "index idx row indexlevel0 uuid guid date dt deltatime discount isfirst",
-                ) =>
-            {
-                Self::Id
-            }
+            (name, _) if is(counted.unwrap_or(name), "frame step tick timestep episodestep") => Self::Frame,
+            (name, _) if is(name, "index idx row indexlevel0 uuid guid date dt deltatime discount isfirst") => Self::Id,
             (_, [.., "id" | "seed" | "uuid"] | ["unnamed", "0" | "1"]) => Self::Id,
             (_, ["next", _, ..] | [_, .., "next"]) => Self::Future,
-            (name, _) if name.starts_with("nextobs") || name.starts_with("nextstate") => {
-                Self::Future
-            }
+            (name, _) if name.starts_with("nextobs") || name.starts_with("nextstate") => Self::Future,
             (
                 _,
                 ["reward" | "rewards", _, ..]
                 | [_, .., "reward"]
                 | ["episode" | "info" | "infos" | "meta" | "metadata", _, ..],
             ) => Self::Remark,
-            (name, _)
-                if is(name, "info note notes comment comments remark remarks sourceepisode") =>
-            {
-                Self::Remark
+            (name, _) if is(name, "info note notes comment comments remark remarks sourceepisode") => Self::Remark,
+            (_, ["prev" | "previous" | "last", "action" | "actions", ..] | ["action", .., "name" | "label"]) => {
+                Self::OtherAction
             }
-            (
-                _,
-                ["prev" | "previous" | "last", "action" | "actions", ..]
-                | ["action", .., "name" | "label"],
-            ) => Self::OtherAction,
             _ => return None,
         })
     }
@@ -164,20 +134,13 @@ pub(super) fn matching(table: &Table, pattern: &str) -> Vec<usize> {
     let matches = |name: &str| match parts.as_slice() {
         [first, middle @ .., last] => {
             let name = loose(name);
-            let inside =
-                name.strip_prefix(first.as_str()).and_then(|rest| rest.strip_suffix(last.as_str()));
+            let inside = name.strip_prefix(first.as_str()).and_then(|rest| rest.strip_suffix(last.as_str()));
             inside
-                .and_then(|inside| {
-                    middle
-                        .iter()
-                        .try_fold(inside, |rest, part| Some(rest.split_once(part.as_str())?.1))
-                })
+                .and_then(|inside| middle.iter().try_fold(inside, |rest, part| Some(rest.split_once(part.as_str())?.1)))
                 .is_some()
         }
         _ => words(name).strip_prefix(stem.as_slice()).is_some_and(|rest| {
-            !stem.is_empty()
-                && !rest.is_empty()
-                && rest.iter().all(|word| word.parse::<u32>().is_ok())
+            !stem.is_empty() && !rest.is_empty() && rest.iter().all(|word| word.parse::<u32>().is_ok())
         }),
     };
     table.names().enumerate().filter(|(_, name)| matches(name)).map(|(at, _)| at).collect()
@@ -189,11 +152,7 @@ pub(super) fn named_with(table: &Table, flag: &str, patterns: &[String]) -> Resu
     for pattern in patterns {
         let columns = matching(table, pattern);
         if columns.is_empty() {
-            refuse!(
-                "no column matches {flag} {}; the columns are {}",
-                quoted(pattern),
-                listed(table.names())
-            );
+            refuse!("no column matches {flag} {}; the columns are {}", quoted(pattern), listed(table.names()));
         }
         found.extend(columns);
     }
@@ -204,16 +163,10 @@ pub(super) fn named_with(table: &Table, flag: &str, patterns: &[String]) -> Resu
 pub(super) fn assign(table: &Table, options: &ReadOptions) -> Result<Vec<Role>> {
     let index = NameIndex::new(table.names());
     let schema = options.schema.as_ref().or(table.declared.as_ref());
-    let declared_senses: HashSet<_> = schema
-        .iter()
-        .flat_map(|schema| &schema.senses)
-        .filter_map(|sense| index.find(&sense.name))
-        .collect();
-    let declared_actions: HashSet<_> = schema
-        .iter()
-        .flat_map(|schema| &schema.actions)
-        .filter_map(|branch| index.find(&branch.name))
-        .collect();
+    let declared_senses: HashSet<_> =
+        schema.iter().flat_map(|schema| &schema.senses).filter_map(|sense| index.find(&sense.name)).collect();
+    let declared_actions: HashSet<_> =
+        schema.iter().flat_map(|schema| &schema.actions).filter_map(|branch| index.find(&branch.name)).collect();
     let ignored = named_with(table, "--ignore", &options.ignore)?;
     let senses = named_with(table, "--sense", &options.senses)?;
     let categories = named_with(table, "--category", &options.categories)?;
@@ -223,35 +176,24 @@ pub(super) fn assign(table: &Table, options: &ReadOptions) -> Result<Vec<Role>> 
     }
     let is_action_like = |at: usize| match schema {
         Some(_) => declared_actions.contains(&at),
-        None => {
-            is_named_action(&table.columns[at].name)
-                && Bookkeeping::named(&table.columns[at].name).is_none()
-        }
+        None => is_named_action(&table.columns[at].name) && Bookkeeping::named(&table.columns[at].name).is_none(),
     };
     if options.actions.is_empty() {
-        actions.extend(
-            (0..table.columns.len()).filter(|&at| is_action_like(at) && !senses.contains(&at)),
-        );
+        actions.extend((0..table.columns.len()).filter(|&at| is_action_like(at) && !senses.contains(&at)));
     }
     let role = |(at, column): (usize, &Column)| {
         let named = Bookkeeping::named(&column.name);
         Role::LeftOut(match named {
             _ if ignored.contains(&at) => Bookkeeping::Ignored,
             _ if actions.contains(&at) => return Role::Action,
-            _ if senses.contains(&at)
-                || categories.contains(&at)
-                || declared_senses.contains(&at) =>
-            {
+            _ if senses.contains(&at) || categories.contains(&at) || declared_senses.contains(&at) => {
                 return Role::Sense;
             }
             _ if is_action_like(at) => Bookkeeping::OtherAction,
             Some(bookkeeping) => bookkeeping,
             None if options.schema.is_some() => Bookkeeping::Ignored,
             None if is_free_text(column) => Bookkeeping::Remark,
-            None if actions
-                .iter()
-                .any(|&action| spells_out(column, &table.columns[action], table.rows())) =>
-            {
+            None if actions.iter().any(|&action| spells_out(column, &table.columns[action], table.rows())) => {
                 Bookkeeping::OtherAction
             }
             None => return Role::Sense,
@@ -284,9 +226,7 @@ fn spells_out(column: &Column, action: &Column, rows: usize) -> bool {
         return false;
     }
     let mut spelled = HashMap::new();
-    let follows = (0..rows).all(|row| {
-        *spelled.entry(action.code(row)).or_insert(column.code(row)) == column.code(row)
-    });
+    let follows = (0..rows).all(|row| *spelled.entry(action.code(row)).or_insert(column.code(row)) == column.code(row));
     follows && 4 * spelled.len() < rows && spelled.values().collect::<HashSet<_>>().len() > 1
 }
 
@@ -311,9 +251,7 @@ mod tests {
         ] {
             assert_eq!(Bookkeeping::named(name), Some(expected), "{name}");
         }
-        for name in
-            ["time_to_impact", "grid", "player_x", "step_height", "run", "speed", "s", "wind"]
-        {
+        for name in ["time_to_impact", "grid", "player_x", "step_height", "run", "speed", "s", "wind"] {
             assert_eq!(Bookkeeping::named(name), None, "{name}");
         }
     }

@@ -23,9 +23,9 @@ impl Cell<'_> {
         match self {
             Self::Empty => None,
             Self::Number(value) => Some(value),
-            Self::Text(text) => crate::schema::flag(text)
-                .map(f64::from)
-                .or_else(|| text.parse().ok().filter(|v: &f64| v.is_finite())),
+            Self::Text(text) => {
+                crate::schema::flag(text).map(f64::from).or_else(|| text.parse().ok().filter(|v: &f64| v.is_finite()))
+            }
         }
     }
 
@@ -178,9 +178,7 @@ impl Table {
 
     /// Ends reading: drops each column that only ever held the null standing in for a list or group.
     pub(super) fn drop_placeholders(&mut self) {
-        let parents = self
-            .names()
-            .flat_map(|name| name.match_indices('_').map(|(at, _)| name[..at].to_owned()));
+        let parents = self.names().flat_map(|name| name.match_indices('_').map(|(at, _)| name[..at].to_owned()));
         let parents: HashSet<_> = parents.collect();
         self.drop_columns(|column| column.is_blank() && parents.contains(&column.name));
     }
@@ -191,8 +189,7 @@ impl Table {
 
     /// An error that names a cell's row and column.
     pub(super) fn error_at(&self, row: usize, column: &Column, message: String) -> Error {
-        let place =
-            format!("{} {}, column {}", self.row_word, self.row_numbers[row], quoted(&column.name));
+        let place = format!("{} {}, column {}", self.row_word, self.row_numbers[row], quoted(&column.name));
         Error::invalid(message).at(place)
     }
 }

@@ -97,11 +97,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<Table> {
             Ok(Step { info: Some(info), action }) => (info, action.unwrap_or_default()),
             _ if table.rows() > 0 && steps.is_none() => break,
             Err(error) => {
-                return Err(error.at(format_args!(
-                    "step {} of {}",
-                    table.rows() + 1,
-                    metadata.steps
-                )));
+                return Err(error.at(format_args!("step {} of {}", table.rows() + 1, metadata.steps)));
             }
             Ok(_) => refuse!("step {} holds no observations", table.rows() + 1),
         };
@@ -116,27 +112,15 @@ pub(super) fn read(bytes: &[u8]) -> Result<Table> {
             table.columns[1].set(row - 1, Cell::Number(info.reward.into()))?;
         }
         ended = info.done && brain.observation_size == 0;
-        let senses: Vec<f32> = info
-            .observations
-            .into_iter()
-            .filter_map(|sensor| sensor.floats)
-            .flat_map(|floats| floats.values)
-            .collect();
-        let mut actions: Vec<f32> = action
-            .continuous
-            .into_iter()
-            .chain(action.discrete.into_iter().map(|option| option as f32))
-            .collect();
+        let senses: Vec<f32> =
+            info.observations.into_iter().filter_map(|sensor| sensor.floats).flat_map(|floats| floats.values).collect();
+        let mut actions: Vec<f32> =
+            action.continuous.into_iter().chain(action.discrete.into_iter().map(|option| option as f32)).collect();
         if actions.is_empty() {
             actions = action.old;
         }
-        if senses.len() != schema.senses.len()
-            || !actions.is_empty() && actions.len() != schema.actions.len()
-        {
-            refuse!(
-                "step {} has another number of senses or actions than the file declares",
-                row + 1
-            );
+        if senses.len() != schema.senses.len() || !actions.is_empty() && actions.len() != schema.actions.len() {
+            refuse!("step {} has another number of senses or actions than the file declares", row + 1);
         }
         let values = [episode as f32, 0.0].into_iter().chain(senses).chain(actions);
         for (column, value) in table.columns.iter_mut().zip(values) {
@@ -155,16 +139,12 @@ fn declare(table: &mut Table, brain: &Brain, first: &Info) -> Result<Schema> {
     let mut unnamed = 0;
     for (position, sensor) in first.observations.iter().enumerate() {
         let Some(floats) = &sensor.floats else {
-            table.notes.push(format!(
-                "left out the sensor {}, which holds pictures",
-                quoted(&sensor.name)
-            ));
+            table.notes.push(format!("left out the sensor {}, which holds pictures", quoted(&sensor.name)));
             continue;
         };
         limits::COLUMNS.check(schema.senses.len() + floats.values.len())?;
         let name = crate::names::tidy(&sensor.name);
-        let is_repeat =
-            first.observations[..position].iter().any(|earlier| earlier.name == sensor.name);
+        let is_repeat = first.observations[..position].iter().any(|earlier| earlier.name == sensor.name);
         for at in 0..floats.values.len() {
             schema = if name.is_empty() || is_repeat {
                 unnamed += 1;
@@ -182,9 +162,7 @@ fn declare(table: &mut Table, brain: &Brain, first: &Info) -> Result<Schema> {
     }
     let (continuous, branch_sizes) = match &brain.spec {
         Some(spec) => (spec.continuous, spec.branch_sizes.as_slice()),
-        None if brain.old_is_continuous => {
-            (brain.old_sizes.first().copied().unwrap_or(0), [].as_slice())
-        }
+        None if brain.old_is_continuous => (brain.old_sizes.first().copied().unwrap_or(0), [].as_slice()),
         None => (0, brain.old_sizes.as_slice()),
     };
     limits::ACTIONS.check(continuous.unsigned_abs() as usize + branch_sizes.len())?;
@@ -197,11 +175,7 @@ fn declare(table: &mut Table, brain: &Brain, first: &Info) -> Result<Schema> {
         schema = schema.with_action(&format!("discrete_{at}"), BranchKind::Numbered(options));
     }
     schema.validate()?;
-    let names = schema
-        .senses
-        .iter()
-        .map(|sense| &sense.name)
-        .chain(schema.actions.iter().map(|branch| &branch.name));
+    let names = schema.senses.iter().map(|sense| &sense.name).chain(schema.actions.iter().map(|branch| &branch.name));
     for name in ["episode", "reward"].into_iter().chain(names.map(String::as_str)) {
         table.column(name)?.single = true;
     }

@@ -25,8 +25,7 @@ fn broken(cause: impl std::fmt::Display) -> Error {
 /// Reads the named sheet, or else the only one that holds a table.
 pub(super) fn read(bytes: &[u8], options: &ReadOptions) -> Result<Table> {
     let archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(broken)?;
-    let unpacked =
-        archive.decompressed_size().map_or(0, |size| usize::try_from(size).unwrap_or(usize::MAX));
+    let unpacked = archive.decompressed_size().map_or(0, |size| usize::try_from(size).unwrap_or(usize::MAX));
     limits::FILE_BYTES.check(unpacked).map_err(|error| error.at("unpacked"))?;
     let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(broken)?;
     let names = workbook.sheet_names();
@@ -41,9 +40,7 @@ pub(super) fn read(bytes: &[u8], options: &ReadOptions) -> Result<Table> {
         let mut wide_rows = 0;
         // A chart has no cells to read.
         let _ = each_row(&mut workbook, name, |_, values| {
-            let filled = values
-                .iter()
-                .filter(|value| !matches!(value, Value::Text(text) if text.is_empty()));
+            let filled = values.iter().filter(|value| !matches!(value, Value::Text(text) if text.is_empty()));
             wide_rows += usize::from(filled.count() > 1);
             Ok(wide_rows < 2)
         });
@@ -120,11 +117,7 @@ impl Value {
 /// Calls `take` with each row's number and values, for as long as it returns true.
 ///
 /// Cells are streamed, because one stray cell far away would make a dense range enormous.
-fn each_row(
-    workbook: &mut Workbook,
-    name: &str,
-    mut take: impl FnMut(usize, &[Value]) -> Result<bool>,
-) -> Result<()> {
+fn each_row(workbook: &mut Workbook, name: &str, mut take: impl FnMut(usize, &[Value]) -> Result<bool>) -> Result<()> {
     let mut cells = workbook.worksheet_cells_reader(name).map_err(broken)?;
     let (mut number, mut values) = (0, Vec::new());
     while let Some(cell) = cells.next_cell().map_err(broken)? {

@@ -23,11 +23,8 @@ pub(super) struct Adviser<'a> {
 impl Adviser<'_> {
     /// What to demonstrate or change, the most pressing first.
     pub(super) fn advise(&self, reports: &[ActionReport]) -> Result<Vec<String>> {
-        let mut advice: Vec<_> = reports
-            .iter()
-            .enumerate()
-            .filter_map(|(branch, report)| self.verdict(branch, report))
-            .collect();
+        let mut advice: Vec<_> =
+            reports.iter().enumerate().filter_map(|(branch, report)| self.verdict(branch, report)).collect();
         advice.extend(self.thin_coverage()?);
         advice.extend(self.contradictions(reports));
         Ok(advice)
@@ -47,10 +44,9 @@ impl Adviser<'_> {
             _ if self.demonstration.extents[branch].spread == 0.0 => {
                 format!("{name} never changes, so there is nothing to learn about it")
             }
-            frames @ ..100 => format!(
-                "{name} was checked on only {}, too few to judge by; play for longer",
-                counted(frames, "frame")
-            ),
+            frames @ ..100 => {
+                format!("{name} was checked on only {}, too few to judge by; play for longer", counted(frames, "frame"))
+            }
             _ if is_no_better => format!(
                 "{name} is predicted no better than by a constant; play for longer, or add the sense that you act on"
             ),
@@ -67,12 +63,8 @@ impl Adviser<'_> {
         for (at, branch) in demonstration.schema.actions.iter().enumerate() {
             advice.extend(seldom(&branch.name, &branch.labels(), demonstration.action(at)));
         }
-        for (at, sense) in demonstration
-            .schema
-            .senses
-            .iter()
-            .enumerate()
-            .filter(|(_, sense)| sense.categories().len() > 1)
+        for (at, sense) in
+            demonstration.schema.senses.iter().enumerate().filter(|(_, sense)| sense.categories().len() > 1)
         {
             advice.extend(seldom(&sense.name, sense.categories(), demonstration.sense(at)));
         }
@@ -83,8 +75,7 @@ impl Adviser<'_> {
     /// Says so if much of one fold is unlike the others, since more play would then be new too.
     fn unrepeated(&self) -> Result<Option<String>> {
         let demonstration = self.demonstration;
-        let (mut strange, mut total, mut by_sense) =
-            (0, 0, vec![0; demonstration.schema.senses.len()]);
+        let (mut strange, mut total, mut by_sense) = (0, 0, vec![0; demonstration.schema.senses.len()]);
         let stride = demonstration.len().div_ceil(8000);
         for fold in 0..demonstration.folds {
             let frames = |held_out: bool| -> Vec<_> {
@@ -97,10 +88,8 @@ impl Adviser<'_> {
                     .collect()
             };
             let (known, held_out) = (frames(false), frames(true));
-            let (senses, familiar) = (
-                describe_senses(demonstration, &known),
-                boxes(demonstration, &known, self.used.iter().copied()),
-            );
+            let (senses, familiar) =
+                (describe_senses(demonstration, &known), boxes(demonstration, &known, self.used.iter().copied()));
             let familiar = Familiar::compile(&SkillFile {
                 senses,
                 familiar,
@@ -114,12 +103,10 @@ impl Adviser<'_> {
             }
             total += held_out.len();
         }
-        let most = (0..by_sense.len())
-            .max_by_key(|&sense| by_sense[sense])
-            .filter(|&sense| 4 * by_sense[sense] > strange);
-        let mostly = most.map_or(String::new(), |sense| {
-            format!(", most often in {}", demonstration.schema.senses[sense].name)
-        });
+        let most =
+            (0..by_sense.len()).max_by_key(|&sense| by_sense[sense]).filter(|&sense| 4 * by_sense[sense] > strange);
+        let mostly =
+            most.map_or(String::new(), |sense| format!(", most often in {}", demonstration.schema.senses[sense].name));
         let share = 100 * strange / total.max(1);
         Ok((share >= 15).then(|| format!("{share}% of frames are unlike those of any other part of the recording{mostly}; play more such situations")))
     }
@@ -130,29 +117,21 @@ impl Adviser<'_> {
         let demonstration = self.demonstration;
         let contradiction = |(at, branch): (usize, &walkon_data::Branch)| {
             let action = |frame: usize| demonstration.actions(frame + self.skill.delay)[at];
-            let tolerance =
-                if branch.option_count() == 0 { demonstration.extents[at].spread } else { 0.0 };
+            let tolerance = if branch.option_count() == 0 { demonstration.extents[at].spread } else { 0.0 };
             let differ = |one: usize, other: usize| (action(one) - action(other)).abs() > tolerance;
             // An action that lasts a single frame may be a slip.
             let is_steady = |frame: usize| !action(frame).is_nan() && !differ(frame, frame + 1);
-            let steady: Vec<_> =
-                pairs.iter().filter(|pair| is_steady(pair.1) && is_steady(pair.2)).collect();
+            let steady: Vec<_> = pairs.iter().filter(|pair| is_steady(pair.1) && is_steady(pair.2)).collect();
             let differing: Vec<_> = steady.iter().filter(|pair| differ(pair.1, pair.2)).collect();
             let (_, one, other) = ***differing.iter().min_by(|a, b| a.0.total_cmp(&b.0))?;
             let describe = |frame: usize| {
-                let episode = &self.episodes
-                    [self.episodes.partition_point(|episode| episode.frames.end <= frame)];
+                let episode = &self.episodes[self.episodes.partition_point(|episode| episode.frames.end <= frame)];
                 let value = if branch.option_count() == 0 {
                     walkon_math::round_to_digits(action(frame), 3)
                 } else {
                     branch.value_of(action(frame) as usize)
                 };
-                format!(
-                    "{} in episode {} at frame {}",
-                    branch.label(value),
-                    episode.name,
-                    frame - episode.frames.start
-                )
+                format!("{} in episode {} at frame {}", branch.label(value), episode.name, frame - episode.frames.start)
             };
             (differing.len() >= 10 && 5 * differing.len() >= steady.len()).then(|| {
                 let share = 100 * differing.len() / steady.len();
@@ -181,28 +160,22 @@ impl Adviser<'_> {
         const APART: usize = 30;
         let demonstration = self.demonstration;
         let width = demonstration.schema.senses.len();
-        let usable = self.episodes.iter().flat_map(|episode| {
-            episode.frames.start..episode.frames.end.saturating_sub(self.skill.delay + 1)
-        });
+        let usable = self
+            .episodes
+            .iter()
+            .flat_map(|episode| episode.frames.start..episode.frames.end.saturating_sub(self.skill.delay + 1));
         let most = (4000.0 / (width as f32).sqrt()).min(1200.0) as usize;
         let frames: Vec<_> = usable.step_by(demonstration.len().div_ceil(most)).collect();
-        let column =
-            |sense: usize| {
-                let values = frames.iter().map(|&frame| demonstration.senses(frame)[sense]);
-                let extent = Extent::of(values.clone());
-                // Being missing counts as being far from every value.
-                (extent.spread > 0.0).then(|| {
-                    values
-                        .map(|value| {
-                            if value.is_nan() {
-                                10.0
-                            } else {
-                                (value - extent.mean) / extent.spread
-                            }
-                        })
-                        .collect::<Vec<_>>()
-                })
-            };
+        let column = |sense: usize| {
+            let values = frames.iter().map(|&frame| demonstration.senses(frame)[sense]);
+            let extent = Extent::of(values.clone());
+            // Being missing counts as being far from every value.
+            (extent.spread > 0.0).then(|| {
+                values
+                    .map(|value| if value.is_nan() { 10.0 } else { (value - extent.mean) / extent.spread })
+                    .collect::<Vec<_>>()
+            })
+        };
         let columns: Vec<_> = (0..width).filter_map(column).collect();
         let mut squares = vec![0.0; frames.len()];
         let nearest = |(at, &frame): (usize, &usize)| {
@@ -230,6 +203,5 @@ fn seldom(name: &str, labels: &[String], values: impl Iterator<Item = f32>) -> O
     }
     let thin = labels.iter().zip(times).filter(|(_, times)| *times < ENOUGH_TIMES);
     let thin = listed(thin.map(|(label, times)| format!("{label} ({})", counted(times, "time"))));
-    (!thin.is_empty() && labels.len() > 1)
-        .then(|| format!("{name} was seldom shown as {thin}; show that more often"))
+    (!thin.is_empty() && labels.len() > 1).then(|| format!("{name} was seldom shown as {thin}; show that more often"))
 }

@@ -58,12 +58,9 @@ pub(super) fn replay(
     mut each_frame: impl FnMut(&crate::SkillState, &[f32]),
 ) -> Vec<Vec<Comparison>> {
     let branches = demonstration.schema.actions.len();
-    let (mut comparisons, mut action, mut state) =
-        (vec![Vec::new(); branches], vec![0.0; branches], skill.start(0));
+    let (mut comparisons, mut action, mut state) = (vec![Vec::new(); branches], vec![0.0; branches], skill.start(0));
     let mut decision = 0;
-    for (at, span) in
-        demonstration.spans.iter().enumerate().filter(|(_, span)| !span.mirrored && wanted(span))
-    {
+    for (at, span) in demonstration.spans.iter().enumerate().filter(|(_, span)| !span.mirrored && wanted(span)) {
         state.forget(&skill.0);
         // A block of time starts a little early, so that the skill has a past.
         for frame in span.frames.start.saturating_sub(100).max(span.origin)..span.frames.end {
@@ -77,13 +74,8 @@ pub(super) fn replay(
                 state.history.branches.iter_mut().zip(demonstration.actions(frame)).enumerate()
             {
                 if counts && !shown.is_nan() {
-                    let before = if frame > span.origin {
-                        demonstration.actions(frame - 1)[branch]
-                    } else {
-                        f32::NAN
-                    };
-                    let weight = demonstration.frame_weights[frame]
-                        * demonstration.episode_weights[span.episode];
+                    let before = if frame > span.origin { demonstration.actions(frame - 1)[branch] } else { f32::NAN };
+                    let weight = demonstration.frame_weights[frame] * demonstration.episode_weights[span.episode];
                     comparisons[branch].push(Comparison {
                         span: at,
                         decision,
@@ -107,8 +99,7 @@ pub(super) fn replay(
 pub(super) fn measure(options: usize, pairs: &[(f32, f32)]) -> f32 {
     let count = pairs.len().max(1) as f64;
     if options > 0 {
-        return (pairs.iter().filter(|(shown, played)| shown == played).count() as f64 / count)
-            as f32;
+        return (pairs.iter().filter(|(shown, played)| shown == played).count() as f64 / count) as f32;
     }
     let spread = f64::from(walkon_math::mean_and_spread(pairs.iter().map(|pair| pair.0)).1);
     let squares = pairs
@@ -117,11 +108,7 @@ pub(super) fn measure(options: usize, pairs: &[(f32, f32)]) -> f32 {
         .filter(|square| !square.is_nan())
         .sum::<f64>()
         / count;
-    if spread > 0.0 {
-        (1.0 - squares / (spread * spread)) as f32
-    } else {
-        f32::from(squares == 0.0)
-    }
+    if spread > 0.0 { (1.0 - squares / (spread * spread)) as f32 } else { f32::from(squares == 0.0) }
 }
 
 /// How often each option was shown.
@@ -138,10 +125,7 @@ impl Agreement {
     pub(super) fn new(branch: &walkon_data::Branch, comparisons: &[Comparison]) -> Self {
         let options = branch.option_count();
         let against = |guess: fn(&Comparison) -> f32| {
-            measure(
-                options,
-                &comparisons.iter().map(|frame| (frame.shown, guess(frame))).collect::<Vec<_>>(),
-            )
+            measure(options, &comparisons.iter().map(|frame| (frame.shown, guess(frame))).collect::<Vec<_>>())
         };
         let (mut balanced, mut most_common) = (None, 0.0);
         if options > 0 {
@@ -158,8 +142,7 @@ impl Agreement {
                 .map(|(&matched, &shown)| matched as f32 / shown as f32)
                 .collect();
             balanced = Some(recalls.iter().sum::<f32>() / recalls.len().max(1) as f32);
-            most_common =
-                shown.iter().max().map_or(0.0, |&most| most as f32 / comparisons.len() as f32);
+            most_common = shown.iter().max().map_or(0.0, |&most| most as f32 / comparisons.len() as f32);
         }
         Self {
             action: branch.name.clone(),
@@ -180,23 +163,16 @@ pub(super) struct Misses {
 }
 
 impl Misses {
-    /// Frames in a stretch tend to miss together, so only stretches count as separate evidence.
+    /// Decisions in a stretch tend to miss together, so only stretches count as separate evidence.
     const STRETCH: usize = 16;
 
     /// A rare option's frames weigh more, by the square root of its rarity.
-    pub(super) fn new(
-        options: usize,
-        comparisons: &[Comparison],
-        guess: impl Fn(&Comparison) -> f32,
-    ) -> Self {
+    pub(super) fn new(options: usize, comparisons: &[Comparison], guess: impl Fn(&Comparison) -> f32) -> Self {
         let shown = if options > 0 { counts(comparisons) } else { Vec::new() };
         let variance =
-            f64::from(walkon_math::mean_and_spread(comparisons.iter().map(|frame| frame.shown)).1)
-                .powi(2)
-                .max(1e-30);
+            f64::from(walkon_math::mean_and_spread(comparisons.iter().map(|frame| frame.shown)).1).powi(2).max(1e-30);
         let weight = |frame: &Comparison| {
-            f64::from(frame.weight)
-                / if options > 0 { (shown[frame.shown as usize] as f64).sqrt() } else { 1.0 }
+            f64::from(frame.weight) / if options > 0 { (shown[frame.shown as usize] as f64).sqrt() } else { 1.0 }
         };
         let miss = |frame: &Comparison| match guess(frame) {
             guess if options > 0 => f64::from(guess != frame.shown),
@@ -204,10 +180,9 @@ impl Misses {
             guess => f64::from(guess - frame.shown).powi(2) / variance,
         };
         let total = comparisons.iter().map(weight).sum::<f64>().max(1e-30);
-        let stretch = |frames: &[Comparison]| {
-            frames.iter().map(|frame| weight(frame) * miss(frame)).sum::<f64>() / total
-        };
-        Self { stretches: comparisons.chunks(Self::STRETCH).map(stretch).collect() }
+        let stretch =
+            |frames: &[Comparison]| frames.iter().map(|frame| weight(frame) * miss(frame)).sum::<f64>() / total;
+        Self { stretches: comparisons.chunk_by(|a, b| a.decision / Self::STRETCH == b.decision / Self::STRETCH).map(stretch).collect() }
     }
 
     pub(super) fn total(&self) -> f64 {
@@ -216,8 +191,7 @@ impl Misses {
 
     /// Whether these misses are fewer than `other`'s by `margin`, and by more than chance would give.
     pub(super) fn beats(&self, other: &Self, margin: f64) -> bool {
-        let gains: Vec<_> =
-            other.stretches.iter().zip(&self.stretches).map(|(other, own)| other - own).collect();
+        let gains: Vec<_> = other.stretches.iter().zip(&self.stretches).map(|(other, own)| other - own).collect();
         let (gain, count) = (gains.iter().sum::<f64>(), gains.len() as f64);
         let doubt = gains.iter().map(|part| (part - gain / count).powi(2)).sum::<f64>().sqrt();
         gains.len() >= 4 && gain > margin.max(2.0 * doubt)

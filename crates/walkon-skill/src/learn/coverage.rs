@@ -27,12 +27,7 @@ pub(super) fn describe_senses(demonstration: &Demonstration, frames: &[usize]) -
         if let SenseKind::Category(names) = &sense.kind {
             let mut seen = vec![false; names.len()];
             values.filter(|value| !value.is_nan()).for_each(|value| seen[value as usize] = true);
-            file.unseen = names
-                .iter()
-                .zip(seen)
-                .filter(|(_, seen)| !seen)
-                .map(|(name, _)| name.clone())
-                .collect();
+            file.unseen = names.iter().zip(seen).filter(|(_, seen)| !seen).map(|(name, _)| name.clone()).collect();
         } else {
             let digits = digits_for(extent);
             file.typical = round_to_digits(extent.mean, digits);
@@ -56,11 +51,8 @@ pub(super) fn boxes(
     senses: impl Iterator<Item = usize>,
 ) -> Vec<IndexMap<String, [f32; 2]>> {
     let value = |frame: usize, sense: usize| demonstration.senses(frame)[sense];
-    let extent = |frames: &[usize], sense: usize| {
-        Extent::of(frames.iter().map(|&frame| value(frame, sense)))
-    };
-    let frames: Vec<_> =
-        frames.iter().copied().step_by(frames.len().div_ceil(20_000).max(1)).collect();
+    let extent = |frames: &[usize], sense: usize| Extent::of(frames.iter().map(|&frame| value(frame, sense)));
+    let frames: Vec<_> = frames.iter().copied().step_by(frames.len().div_ceil(20_000).max(1)).collect();
     let senses = senses.filter(|&sense| demonstration.schema.senses[sense].categories().is_empty());
     let senses: Vec<_> = senses
         .map(|sense| (sense, extent(&frames, sense)))
@@ -77,23 +69,16 @@ pub(super) fn boxes(
                 let own = extent(&group, *sense);
                 (own.spread / whole.spread, *sense, own.mean)
             };
-            let (_, sense, middle) =
-                senses.iter().map(spread).max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default();
-            <[Vec<usize>; 2]>::from(
-                group.iter().partition::<Vec<_>, _>(|&&frame| value(frame, sense) < middle),
-            )
+            let (_, sense, middle) = senses.iter().map(spread).max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default();
+            <[Vec<usize>; 2]>::from(group.iter().partition::<Vec<_>, _>(|&&frame| value(frame, sense) < middle))
         };
         groups = groups.into_iter().flat_map(halve).filter(|group| !group.is_empty()).collect();
     }
     let bounds = |group: &Vec<usize>| {
         let bound = |&(sense, whole): &(usize, Extent)| {
             // A box with few frames is less sure of its edges.
-            let (own, margin) = (
-                extent(group, sense),
-                (MARGIN + 0.5 / group.len() as f32) * (whole.high - whole.low),
-            );
-            let bounds = [own.low - margin, own.high + margin]
-                .map(|bound| round_to_digits(bound, digits_for(whole)));
+            let (own, margin) = (extent(group, sense), (MARGIN + 0.5 / group.len() as f32) * (whole.high - whole.low));
+            let bounds = [own.low - margin, own.high + margin].map(|bound| round_to_digits(bound, digits_for(whole)));
             (demonstration.schema.senses[sense].name.clone(), bounds)
         };
         senses

@@ -35,8 +35,7 @@ pub(super) struct Extent {
 impl Extent {
     pub(super) fn of(values: impl Iterator<Item = f32> + Clone) -> Self {
         let (mean, spread) = mean_and_spread(values.clone());
-        let (low, high) =
-            values.fold((mean, mean), |(low, high), value| (low.min(value), high.max(value)));
+        let (low, high) = values.fold((mean, mean), |(low, high), value| (low.min(value), high.max(value)));
         Self { mean, spread, low, high }
     }
 }
@@ -75,16 +74,13 @@ impl<'a> Demonstration<'a> {
         if let Some(mirror) = mirror {
             demonstration.add_mirror_image(mirror);
         }
-        for (value, branch) in
-            demonstration.actions.iter_mut().zip(recording.schema().actions.iter().cycle())
-        {
+        for (value, branch) in demonstration.actions.iter_mut().zip(recording.schema().actions.iter().cycle()) {
             if branch.option_count() > 0 {
                 *value = branch.option_of(*value).map_or(f32::NAN, |option| option as f32);
             }
         }
-        demonstration.extents = (0..recording.schema().actions.len())
-            .map(|branch| Extent::of(demonstration.action(branch)))
-            .collect();
+        demonstration.extents =
+            (0..recording.schema().actions.len()).map(|branch| Extent::of(demonstration.action(branch))).collect();
         demonstration
     }
 
@@ -109,6 +105,13 @@ impl<'a> Demonstration<'a> {
     /// One action in every frame.
     pub(super) fn action(&self, branch: usize) -> impl Iterator<Item = f32> + Clone {
         self.actions.iter().skip(branch).step_by(self.schema.actions.len()).copied()
+    }
+
+    /// The share of an action's presses that last a single frame.
+    pub(super) fn flicker(&self, branch: usize) -> f32 {
+        let values: Vec<_> = self.action(branch).take(50_000).filter(|value| !value.is_nan()).collect();
+        let presses = values.chunk_by(|a, b| a == b);
+        presses.clone().filter(|press| press.len() == 1).count() as f32 / presses.count().max(1) as f32
     }
 
     /// The senses that prompted a frame's action, `delay` frames before it.
@@ -143,9 +146,8 @@ impl<'a> Demonstration<'a> {
         const PAUSE_WORTH: f32 = 3.0;
         /// Below this share of the usual movement, the senses stand still.
         const STILL: f32 = 0.02;
-        let scales: Vec<_> = (0..self.schema.senses.len())
-            .map(|sense| mean_and_spread(self.sense(sense).take(100_000)).1)
-            .collect();
+        let scales: Vec<_> =
+            (0..self.schema.senses.len()).map(|sense| mean_and_spread(self.sense(sense).take(100_000)).1).collect();
         let movement = |frame: usize| -> f32 {
             let pairs = self.senses(frame).iter().zip(self.senses(frame.saturating_sub(1)));
             pairs
@@ -163,8 +165,7 @@ impl<'a> Demonstration<'a> {
                 self.actions(before) == self.actions(now) && movements[now] < STILL * usual
             };
             for pause in frames.chunk_by(is_pause) {
-                weights[pause[0]..][..pause.len()]
-                    .fill((PAUSE_WORTH / pause.len() as f32).min(1.0));
+                weights[pause[0]..][..pause.len()].fill((PAUSE_WORTH / pause.len() as f32).min(1.0));
             }
         }
         self.frame_weights = weights;
@@ -180,13 +181,7 @@ fn cut(recording: &Recording) -> (Vec<Span>, bool) {
     for (at, episode) in episodes.iter().enumerate() {
         for start in episode.frames.clone().step_by(longest) {
             let frames = start..episode.frames.end.min(start.saturating_add(longest));
-            spans.push(Span {
-                episode: at,
-                frames,
-                origin: episode.frames.start,
-                fold: 0,
-                mirrored: false,
-            });
+            spans.push(Span { episode: at, frames, origin: episode.frames.start, fold: 0, mirrored: false });
         }
     }
     let mut order: Vec<_> = (0..spans.len()).collect();

@@ -4,6 +4,7 @@ use walkon_data::SenseKind;
 use walkon_data::names::loose;
 
 use super::demonstration::Demonstration;
+use super::tune;
 use crate::format::SenseFile;
 use crate::history::Reader;
 use crate::input::Input;
@@ -26,37 +27,27 @@ pub(super) struct InputGroups {
 impl InputGroups {
     pub(super) fn new(demonstration: &Demonstration, senses: &[SenseFile]) -> Self {
         let schema = demonstration.schema;
-        let common: Vec<_> =
-            (0..senses.len()).map(|sense| common_categories(demonstration, sense)).collect();
-        let mut named: Vec<_> = Input::all(schema)
-            .into_iter()
-            .map(|input| (loose(&input.name(schema)), input))
-            .collect();
+        let common: Vec<_> = (0..senses.len()).map(|sense| common_categories(demonstration, sense)).collect();
+        let mut named: Vec<_> =
+            Input::all(schema).into_iter().map(|input| (loose(&input.name(schema)), input)).collect();
         // Sorting by name makes the skill independent of the order of a file's columns.
         named.sort_by(|a, b| a.0.cmp(&b.0));
         let mut groups = Self::default();
         for same_name in named.chunk_by(|a, b| a.0 == b.0) {
             // A derived input is of no use if a file could not tell it from another by name.
-            for &(_, input) in same_name
-                .iter()
-                .filter(|(_, input)| same_name.len() == 1 || matches!(input, Input::Sense(_)))
+            for &(_, input) in
+                same_name.iter().filter(|(_, input)| same_name.len() == 1 || matches!(input, Input::Sense(_)))
             {
-                let is_category =
-                    |sense: usize| matches!(senses[sense].kind, SenseKind::Category(_));
+                let is_category = |sense: usize| matches!(senses[sense].kind, SenseKind::Category(_));
                 match input {
                     Input::Sense(sense) if is_category(sense) => {}
+                    Input::Size(sense) if tune("abs", 1.0) == 0.0 || senses[sense].seen.is_none_or(|[low, high]| (-low).min(high) <= 0.05 * (high - low)) => {}
                     Input::Missing(sense) if !senses[sense].may_be_missing => {}
                     Input::Is { sense, category: value } | Input::SinceSensed { sense, value }
                         if is_category(sense) && !common[sense].contains(&value) => {}
-                    Input::Sense(_) | Input::Is { .. } | Input::Missing(_) => {
-                        groups.present.push(input)
-                    }
-                    Input::Change { .. } | Input::SinceSensed { .. } => {
-                        groups.past_senses.push(input)
-                    }
-                    Input::Took { .. } | Input::SinceTook { .. } | Input::Held(_) => {
-                        groups.past_actions.push(input)
-                    }
+                    Input::Sense(_) | Input::Is { .. } | Input::Missing(_) | Input::Size(_) => groups.present.push(input),
+                    Input::Change { .. } | Input::SinceSensed { .. } => groups.past_senses.push(input),
+                    Input::Took { .. } | Input::SinceTook { .. } | Input::Held(_) => groups.past_actions.push(input),
                 }
             }
         }
@@ -67,10 +58,7 @@ impl InputGroups {
 fn common_categories(demonstration: &Demonstration, sense: usize) -> Vec<usize> {
     let mut counts = vec![0usize; demonstration.schema.senses[sense].categories().len()];
     if !counts.is_empty() {
-        demonstration
-            .sense(sense)
-            .filter(|value| !value.is_nan())
-            .for_each(|value| counts[value as usize] += 1);
+        demonstration.sense(sense).filter(|value| !value.is_nan()).for_each(|value| counts[value as usize] += 1);
     }
     let mut common: Vec<_> = (0..counts.len()).filter(|&category| counts[category] > 0).collect();
     common.sort_by_key(|&category| std::cmp::Reverse(counts[category]));
@@ -107,20 +95,13 @@ impl<'a> Examples<'a> {
         let derived = inputs.iter().filter(|input| !matches!(input, Input::Sense(_)));
         let slots: Vec<_> = (0..senses.len()).map(Input::Sense).chain(derived.copied()).collect();
         let mut next = senses.len()..;
-        let places: Vec<_> =
-            inputs
-                .iter()
-                .map(|input| {
-                    if let Input::Sense(sense) = input { *sense } else { next.next().unwrap_or(0) }
-                })
-                .collect();
-        let remembers = slots
+        let places: Vec<_> = inputs
             .iter()
-            .any(|input| !matches!(input, Input::Sense(_) | Input::Is { .. } | Input::Missing(_)));
+            .map(|input| if let Input::Sense(sense) = input { *sense } else { next.next().unwrap_or(0) })
+            .collect();
+        let remembers = slots.iter().any(|input| input.is_past());
         let reader = Reader::new(slots, senses.iter().map(|sense| sense.typical).collect(), 0);
-        let share = (most_rows.min(MOST_CELLS / inputs.len().max(1)) as f64
-            / demonstration.len() as f64)
-            .min(1.0);
+        let share = (most_rows.min(MOST_CELLS / inputs.len().max(1)) as f64 / demonstration.len() as f64).min(1.0);
         let is_kept = |frame: usize| ((frame / STRETCH) as f64 * share).fract() < share;
 
         let mut examples = Self {
@@ -131,31 +112,19 @@ impl<'a> Examples<'a> {
             columns: vec![Vec::new(); inputs.len()],
             sources: Vec::new(),
         };
-        let (mut values, mut tested) =
-            (vec![0.0; reader.slots.len()], vec![0.0; reader.slots.len()]);
+        let (mut values, mut tested) = (vec![0.0; reader.slots.len()], vec![0.0; reader.slots.len()]);
         let mut history = reader.start(0, &mut values);
         for (at, span) in demonstration.spans.iter().enumerate() {
             if span.frames.start == span.origin {
                 history = reader.start(demonstration.schema.actions.len(), &mut values);
             }
             for frame in span.frames.clone().filter(|&frame| remembers || is_kept(frame)) {
-                reader.read(
-                    &mut history,
-                    demonstration.prompt(span, frame, delay),
-                    &mut values,
-                    &mut tested,
-                );
-                for (presses, &action) in
-                    history.branches.iter_mut().zip(demonstration.actions(frame))
-                {
+                reader.read(&mut history, demonstration.prompt(span, frame, delay), &mut values, &mut tested);
+                for (presses, &action) in history.branches.iter_mut().zip(demonstration.actions(frame)) {
                     presses.latest = Some(action).filter(|action| !action.is_nan());
                 }
                 if is_kept(frame) {
-                    examples
-                        .columns
-                        .iter_mut()
-                        .zip(&places)
-                        .for_each(|(column, &place)| column.push(tested[place]));
+                    examples.columns.iter_mut().zip(&places).for_each(|(column, &place)| column.push(tested[place]));
                     examples.sources.push(Source { span: at as u32, frame: frame as u32 });
                 }
             }
@@ -180,9 +149,7 @@ impl<'a> Examples<'a> {
     pub(super) fn action(&self, row: usize, branch: usize, offset: isize) -> f32 {
         let span = self.span(row);
         match (self.sources[row].frame as usize).checked_add_signed(offset) {
-            Some(frame) if (span.origin..span.frames.end).contains(&frame) => {
-                self.demonstration.actions(frame)[branch]
-            }
+            Some(frame) if (span.origin..span.frames.end).contains(&frame) => self.demonstration.actions(frame)[branch],
             _ => f32::NAN,
         }
     }
@@ -192,10 +159,14 @@ impl<'a> Examples<'a> {
             * self.demonstration.episode_weights[self.span(row).episode]
     }
 
-    /// The rows with a known action that answers senses of its own episode.
+    /// The rows with a known action that answers senses of its own episode. Before the person can
+    /// have reacted, an action counts only if it already is their first response.
     pub(super) fn rows(&self, branch: usize) -> Vec<usize> {
         let answers =
-            |row: &usize| self.sources[*row].frame as usize >= self.span(*row).origin + self.delay;
+            |&row: &usize| match (self.span(row).origin + self.delay).checked_sub(self.sources[row].frame as usize) {
+                Some(early) => self.action(row, branch, early as isize) == self.action(row, branch, 0),
+                None => true,
+            };
         self.known_rows(branch).filter(answers).collect()
     }
 

@@ -38,21 +38,16 @@ pub(super) fn manners(
     );
     let manner = |(branch, comparisons): (usize, &Vec<Comparison>)| {
         let comparisons = &comparisons[..comparisons.len().min(MOST_FRAMES)];
-        let Some(Noise::Slips(slips)) = &noises[branch] else {
+        let Some(Noise::Keys { slips, .. }) = &noises[branch] else {
             return stick(comparisons).map(MannerFile::Stick);
         };
         let own_scores = |frame: &Comparison| {
             &scores[frame.decision * skill.0.score_count..][skill.0.policies[branch].scores.clone()]
         };
         let own_held = |frame: &Comparison| held[frame.decision * noises.len() + branch];
-        let habits =
-            (!comparisons.is_empty()).then(|| keys(comparisons, slips, own_scores, own_held))?;
+        let habits = (!comparisons.is_empty()).then(|| keys(comparisons, slips, own_scores, own_held))?;
         Some(MannerFile::Keys(
-            skill.schema().actions[branch]
-                .labels()
-                .into_iter()
-                .zip(habits)
-                .collect::<IndexMap<_, _>>(),
+            skill.schema().actions[branch].labels().into_iter().zip(habits).collect::<IndexMap<_, _>>(),
         ))
     };
     comparisons.iter().enumerate().map(manner).collect()
@@ -70,20 +65,14 @@ fn keys<'a>(
     // For each option: its intention, whether it is held, and whether it is held for each length.
     let mut features = Vec::new();
     for (option, &slip) in slips.iter().enumerate() {
-        let intentions = frames
-            .iter()
-            .zip(&totals)
-            .map(|(frame, &total)| intention(scores(frame)[option], total, slip));
+        let intentions =
+            frames.iter().zip(&totals).map(|(frame, &total)| intention(scores(frame)[option], total, slip));
         features.push(Feature::probe(intentions.collect(), option));
         for length in std::iter::once(None).chain((0..HOLD_LENGTHS).map(Some)) {
             let is_held = |frame: &Comparison| {
-                frame.before == option as f32
-                    && length.is_none_or(|length| hold_length(held(frame)) == length)
+                frame.before == option as f32 && length.is_none_or(|length| hold_length(held(frame)) == length)
             };
-            features.push(Feature::probe(
-                frames.iter().map(|frame| f32::from(is_held(frame))).collect(),
-                option,
-            ));
+            features.push(Feature::probe(frames.iter().map(|frame| f32::from(is_held(frame))).collect(), option));
         }
     }
     let values = frames.iter().map(|frame| frame.shown).collect();
@@ -91,6 +80,8 @@ fn keys<'a>(
         outputs: slips.len(),
         values,
         weights: frames.iter().map(|frame| frame.weight).collect(),
+        previous: vec![f32::NAN; frames.len()],
+        lone: vec![1.0; frames.len()], most_hold: 0.0,
         spikes: Vec::new(),
         stick: None,
     };
@@ -108,26 +99,19 @@ fn keys<'a>(
 /// Fits how often a stick rests, and how it moves toward the intended value when it does not.
 fn stick(frames: &[Comparison]) -> Option<Stick> {
     // Resting on the intended value says nothing about holding.
-    let off_target: Vec<_> = frames
-        .iter()
-        .filter(|frame| !frame.before.is_nan() && frame.before != frame.played)
-        .collect();
+    let off_target: Vec<_> =
+        frames.iter().filter(|frame| !frame.before.is_nan() && frame.before != frame.played).collect();
     let moves = off_target.iter().filter(|frame| frame.shown != frame.before);
-    let moves: Vec<_> = moves
-        .map(|frame| {
-            (f64::from(frame.played - frame.before), f64::from(frame.shown - frame.before))
-        })
-        .collect();
+    let moves: Vec<_> =
+        moves.map(|frame| (f64::from(frame.played - frame.before), f64::from(frame.shown - frame.before))).collect();
     if moves.is_empty() {
         return None;
     }
     let follow = (moves.iter().map(|(gap, step)| gap * step).sum::<f64>()
         / moves.iter().map(|(gap, _)| gap * gap).sum::<f64>())
     .clamp(0.0, 1.0);
-    let variance = moves.iter().map(|(gap, step)| (step - follow * gap).powi(2)).sum::<f64>()
-        / moves.len() as f64;
+    let variance = moves.iter().map(|(gap, step)| (step - follow * gap).powi(2)).sum::<f64>() / moves.len() as f64;
     let hold = 1.0 - moves.len() as f64 / off_target.len() as f64;
-    let [hold, follow, noise] =
-        [hold, follow, variance.sqrt()].map(|value| round_to_digits(value as f32, 3));
+    let [hold, follow, noise] = [hold, follow, variance.sqrt()].map(|value| round_to_digits(value as f32, 3));
     Some(Stick { hold, follow, noise })
 }

@@ -67,8 +67,7 @@ impl Sample {
         random: &mut Random,
     ) -> Self {
         let options = examples.demonstration.schema.actions[branch].option_count();
-        let group =
-            |row: usize| if options == 0 { 0 } else { examples.action(row, branch, 0) as usize };
+        let group = |row: usize| if options == 0 { 0 } else { examples.action(row, branch, 0) as usize };
         let mut counts = vec![0usize; options.max(1)];
         rows.iter().for_each(|&row| counts[group(row)] += 1);
         let mut sorted = counts.clone();
@@ -82,32 +81,23 @@ impl Sample {
             left -= count;
         }
         let stands_for = |row: usize| (counts[group(row)] as f32 / cap as f32).max(1.0);
-        let rows: Vec<_> =
-            rows.iter().copied().filter(|&row| random.uniform() * stands_for(row) < 1.0).collect();
+        let rows: Vec<_> = rows.iter().copied().filter(|&row| random.uniform() * stands_for(row) < 1.0).collect();
         Self { stands_for: rows.iter().map(|&row| stands_for(row)).collect(), rows }
     }
 }
 
 impl Lesson {
     /// Inputs that never vary in the sample are left out.
-    pub(super) fn new(
-        examples: &Examples,
-        branch: usize,
-        inputs: &[Input],
-        sample: &Sample,
-    ) -> Self {
+    pub(super) fn new(examples: &Examples, branch: usize, inputs: &[Input], sample: &Sample) -> Self {
         let features = inputs.iter().map(|&input| feature(examples, input, sample, None));
-        let features = features.filter(|feature| {
-            feature.tested.iter().any(|&value| value != feature.tested[0]) && feature.scale > 0.0
-        });
+        let features = features
+            .filter(|feature| feature.tested.iter().any(|&value| value != feature.tested[0]) && feature.scale > 0.0);
         Self { features: features.collect(), target: Target::new(examples, branch, sample) }
     }
 
     /// The same features, on the same scales, for another sample.
     pub(super) fn resampled(&self, examples: &Examples, branch: usize, sample: &Sample) -> Self {
-        let again = |known: &Feature| {
-            Some(feature(examples, known.input?, sample, Some((known.centre, known.scale))))
-        };
+        let again = |known: &Feature| Some(feature(examples, known.input?, sample, Some((known.centre, known.scale))));
         Self {
             features: self.features.iter().filter_map(again).collect(),
             target: Target::new(examples, branch, sample),
@@ -115,40 +105,23 @@ impl Lesson {
     }
 
     /// Lets a model simply repeat the last action, so that other inputs must earn their place.
-    pub(super) fn with_repetition(
-        mut self,
-        examples: &Examples,
-        branch: usize,
-        sample: &Sample,
-    ) -> Self {
-        let previous = || sample.rows.iter().map(|&row| examples.action(row, branch, -1));
+    pub(super) fn with_repetition(mut self) -> Self {
         for output in 0..self.target.outputs {
-            let column = match self.target.stick {
-                Some(stick) => previous()
-                    .map(
-                        |last| {
-                            if last.is_nan() { 0.0 } else { (last - stick.centre) / stick.scale }
-                        },
-                    )
-                    .collect(),
-                None => previous().map(|last| f32::from(last == output as f32)).collect(),
+            let repeat = |&last: &f32| match self.target.stick {
+                Some(_) if last.is_nan() => 0.0,
+                Some(_) => last,
+                None => f32::from(last == output as f32),
             };
-            self.features.push(Feature::probe(column, output));
+            self.features.push(Feature::probe(self.target.previous.iter().map(repeat).collect(), output));
         }
         self
     }
 }
 
-fn feature(
-    examples: &Examples,
-    input: Input,
-    sample: &Sample,
-    scaling: Option<(f32, f32)>,
-) -> Feature {
+fn feature(examples: &Examples, input: Input, sample: &Sample, scaling: Option<(f32, f32)>) -> Feature {
     let column = examples.column(input);
     let tested: Vec<_> = sample.rows.iter().map(|&row| column[row]).collect();
-    let typical =
-        if let Input::Sense(sense) = input { examples.senses[sense].typical } else { 0.0 };
+    let typical = if let Input::Sense(sense) = input { examples.senses[sense].typical } else { 0.0 };
     let filled = |&value: &f32| match value {
         MISSING => typical,
         _ if input.is_count() => libm::log1pf(value),

@@ -1,8 +1,9 @@
 //! How likely the demonstrated actions are under given scores, allowing for slips.
 //!
-//! A choice is the intended option, drawn by a softmax of the scores, or else a slip that has its
-//! own chance for each option. An analogue value is the score plus normal noise, except that a lone
-//! spike may be a slip, and a value at the end of its range may have been meant to go further.
+//! A choice is the intended option, drawn by a softmax of the scores; or the last one, still held
+//! because the person has not reconsidered; or a slip, which has its own chance for each option.
+//! An analogue value is the score plus normal noise, except that a lone spike may be a slip, and a
+//! value at the end of its range may have been meant to go further.
 
 use walkon_math::Kernels;
 
@@ -19,8 +20,12 @@ pub(super) struct Target {
     /// The option's position, or the standardised value.
     pub(super) values: Vec<f32>,
     pub(super) weights: Vec<f32>,
+    /// The same for the frame before, or NaN.
+    pub(super) previous: Vec<f32>,
     /// For an analogue action: the rows that are lone spikes.
     pub(super) spikes: Vec<bool>,
+    pub(super) lone: Vec<f32>,
+    pub(super) most_hold: f32,
     pub(super) stick: Option<StickScale>,
 }
 
@@ -36,8 +41,8 @@ pub(super) struct StickScale {
 /// How far the demonstrator's actions stray from what the scores say.
 #[derive(Clone, Debug)]
 pub(super) enum Noise {
-    /// The chance of slipping onto each option.
-    Slips(Vec<f32>),
+    /// The chances of slipping onto each option, and of holding on without a thought.
+    Keys { slips: Vec<f32>, hold: f32 },
     /// The standard deviation of an analogue value.
     Spread(f32),
 }
@@ -45,16 +50,18 @@ pub(super) enum Noise {
 impl Noise {
     /// False for a model that allows no slips at all.
     pub(super) fn is_present(&self) -> bool {
-        !matches!(self, Self::Slips(slips) if slips.iter().all(|&slip| slip == 0.0))
+        !matches!(self, Self::Keys { slips, .. } if slips.iter().all(|&slip| slip == 0.0))
     }
 
     /// Moves a little toward an estimate from one small batch.
     pub(super) fn drift_toward(&mut self, estimate: &Self) {
         let drift = |own: &mut f32, estimate: &f32| *own += 0.02 * (estimate - *own);
         match (self, estimate) {
-            (Self::Slips(own), Self::Slips(estimate)) => {
-                own.iter_mut().zip(estimate).for_each(|(own, estimate)| drift(own, estimate))
-            }
+            (Self::Keys { slips, hold }, Self::Keys { slips: estimates, hold: estimate }) => slips
+                .iter_mut()
+                .zip(estimates)
+                .chain([(hold, estimate)])
+                .for_each(|(own, estimate)| drift(own, estimate)),
             (Self::Spread(own), Self::Spread(estimate)) => drift(own, estimate),
             _ => unreachable!("an action has one kind of noise"),
         }
@@ -81,16 +88,16 @@ pub(super) struct Assessment {
 impl Target {
     pub(super) fn new(examples: &Examples, branch: usize, sample: &Sample) -> Self {
         let options = examples.demonstration.schema.actions[branch].option_count();
-        let mut values: Vec<_> =
-            sample.rows.iter().map(|&row| examples.action(row, branch, 0)).collect();
-        let weights = sample
-            .rows
-            .iter()
-            .zip(&sample.stands_for)
-            .map(|(&row, count)| examples.weight(row) * count)
-            .collect();
+        let mut values: Vec<_> = sample.rows.iter().map(|&row| examples.action(row, branch, 0)).collect();
+        let weights =
+            sample.rows.iter().zip(&sample.stands_for).map(|(&row, count)| examples.weight(row) * count).collect();
+        let mut previous: Vec<_> = sample.rows.iter().map(|&row| examples.action(row, branch, -1)).collect();
         if options > 0 {
-            return Self { outputs: options, values, weights, spikes: Vec::new(), stick: None };
+            let steady = tune("steady", 0.3);
+            let lone = |(&row, (value, previous)): (&usize, (&f32, &f32))| [1.0, steady.sqrt(), steady][usize::from(value == previous) + usize::from(*value == examples.action(row, branch, 1))];
+            let lone = sample.rows.iter().zip(values.iter().zip(&previous)).map(lone).collect();
+            let most_hold = tune("holdmax", 0.8) * (1.0 - tune("flick", 2.5) * examples.demonstration.flicker(branch)).max(0.0);
+            return Self { outputs: options, values, weights, previous, lone, most_hold, spikes: Vec::new(), stick: None };
         }
         let Extent { mean: centre, spread, low, high } = examples.demonstration.extents[branch];
         let scale = if spread > 0.0 { spread } else { 1.0 };
@@ -102,18 +109,13 @@ impl Target {
             near.sort_by(f32::total_cmp);
             (own - near[2]).abs() > 0.2 * scale
         };
-        values.iter_mut().for_each(|value| *value = (*value - centre) / scale);
-        let stick = StickScale {
-            centre,
-            scale,
-            low: (low - centre) / scale,
-            high: (high - centre) / scale,
-        };
+        values.iter_mut().chain(&mut previous).for_each(|value| *value = (*value - centre) / scale);
+        let stick = StickScale { centre, scale, low: (low - centre) / scale, high: (high - centre) / scale };
         Self {
             outputs: 1,
             values,
             weights,
-            spikes: sample.rows.iter().map(is_spike).collect(),
+            previous, lone: Vec::new(), most_hold: 0.0, spikes: sample.rows.iter().map(is_spike).collect(),
             stick: Some(stick),
         }
     }
@@ -130,29 +132,24 @@ impl Target {
     pub(super) fn first_noise(&self) -> Noise {
         match self.stick {
             Some(_) => Noise::Spread(1.0),
-            None => Noise::Slips(vec![tune("slip0", 0.02) / self.outputs as f32; self.outputs]),
+            None => Noise::Keys {
+                slips: vec![tune("slip0", 0.02) / self.outputs as f32; self.outputs],
+                hold: 0.5 * self.most_hold,
+            },
         }
     }
 
     /// Assesses `scores`, which are stored one output after another.
-    pub(super) fn assess(
-        &self,
-        kernels: Kernels,
-        scores: &[f32],
-        noise: &Noise,
-        out: &mut Assessment,
-    ) {
-        for (column, length) in [
-            (&mut out.losses, self.len()),
-            (&mut out.meant, self.len()),
-            (&mut out.curvatures, self.len()),
-        ] {
+    pub(super) fn assess(&self, kernels: Kernels, scores: &[f32], noise: &Noise, out: &mut Assessment) {
+        for (column, length) in
+            [(&mut out.losses, self.len()), (&mut out.meant, self.len()), (&mut out.curvatures, self.len())]
+        {
             column.resize(length, 0.0);
         }
         out.pulls.resize(scores.len(), 0.0);
         out.chances.resize(scores.len(), 0.0);
         match (noise, self.stick) {
-            (Noise::Slips(slips), _) => self.assess_choice(kernels, scores, slips, out),
+            (Noise::Keys { slips, hold }, _) => self.assess_choice(kernels, scores, slips, *hold, out),
             (Noise::Spread(spread), Some(stick)) => self.assess_stick(scores, *spread, stick, out),
             (Noise::Spread(_), None) => unreachable!("a choice's noise is its slips"),
         }
@@ -160,29 +157,27 @@ impl Target {
         out.loss = parts.map(|(losses, weights)| f64::from(kernels.dot(losses, weights))).sum();
     }
 
-    fn assess_choice(&self, kernels: Kernels, scores: &[f32], slips: &[f32], out: &mut Assessment) {
+    fn assess_choice(&self, kernels: Kernels, scores: &[f32], slips: &[f32], hold: f32, out: &mut Assessment) {
         let rows = self.len().max(1);
         softmax(kernels, scores, &mut out.chances, &mut out.losses);
-        let kept = 1.0 - slips.iter().sum::<f32>();
+        let kept = 1.0 - hold - slips.iter().sum::<f32>();
         kernels.run(
             #[inline(always)]
             || {
-                for (option, (chances, &slip)) in
-                    out.chances.chunks_exact(rows).zip(slips).enumerate()
-                {
+                for (option, (chances, &slip)) in out.chances.chunks_exact(rows).zip(slips).enumerate() {
                     let cells = out.meant.iter_mut().zip(&mut out.losses);
-                    for ((meant, likelihood), (&chance, &taken)) in
-                        cells.zip(chances.iter().zip(&self.values))
-                    {
+                    for ((meant, likelihood), ((&chance, &taken), lone)) in cells.zip(chances.iter().zip(&self.values).zip(&self.lone)) {
                         let is_taken = taken == option as f32;
                         *meant = if is_taken { kept * chance } else { *meant };
-                        *likelihood = if is_taken { kept * chance + slip } else { *likelihood };
+                        *likelihood = if is_taken { kept * chance + slip * lone } else { *likelihood };
                     }
                 }
-                let cells = out.meant.iter_mut().zip(&mut out.curvatures);
-                for ((meant, curvature), (likelihood, weight)) in
-                    cells.zip(out.losses.iter_mut().zip(&self.weights))
+                for (likelihood, (taken, previous)) in out.losses.iter_mut().zip(self.values.iter().zip(&self.previous))
                 {
+                    *likelihood += if taken == previous { hold } else { 0.0 };
+                }
+                let cells = out.meant.iter_mut().zip(&mut out.curvatures);
+                for ((meant, curvature), (likelihood, weight)) in cells.zip(out.losses.iter_mut().zip(&self.weights)) {
                     *likelihood = 1.0 / *likelihood;
                     *meant *= *likelihood;
                     *curvature = weight * *meant;
@@ -204,51 +199,55 @@ impl Target {
     fn assess_stick(&self, scores: &[f32], spread: f32, stick: StickScale, out: &mut Assessment) {
         let (precision, log_spread) = (1.0 / (spread * spread), libm::logf(spread));
         // The density of a slip, which may land anywhere in the range, on the scale of the normal's.
+        let censor = tune("censor", 1.0) > 0.0;
         let anywhere = std::f32::consts::TAU.sqrt() / (stick.high - stick.low).max(1.0);
         for (row, (&score, &value)) in scores.iter().zip(&self.values).enumerate() {
-            let is_beyond =
-                value >= stick.high && score > value || value <= stick.low && score < value;
+            let is_beyond = censor && (value >= stick.high && score > value || value <= stick.low && score < value);
             let error = if is_beyond { 0.0 } else { value - score };
             let mut loss = 0.5 * precision * error * error + log_spread;
             let mut meant = 1.0;
             if self.spikes[row] {
                 let intended = libm::expf(-loss.min(40.0));
-                (loss, meant) =
-                    (-libm::logf(0.5 * (intended + anywhere)), intended / (intended + anywhere));
+                (loss, meant) = (-libm::logf(0.5 * (intended + anywhere)), intended / (intended + anywhere));
             }
             let curvature = self.weights[row] * meant * precision;
-            (out.losses[row], out.meant[row], out.chances[row]) =
-                (loss, meant, score.clamp(stick.low, stick.high));
+            (out.losses[row], out.meant[row], out.chances[row]) = (loss, meant, score.clamp(stick.low, stick.high));
             (out.pulls[row], out.curvatures[row]) =
                 (curvature * error, if is_beyond { 0.05 * curvature } else { curvature });
         }
     }
 
     /// The noise that best explains an assessment's misses: one step of expectation-maximisation.
-    pub(super) fn estimate_noise(&self, assessment: &Assessment) -> Noise {
+    pub(super) fn estimate_noise(&self, noise: &Noise, assessment: &Assessment) -> Noise {
         /// Beyond this share of slips, it is more likely the model that is wrong.
         const MOST_SLIPS: f32 = 0.35;
         /// A fit this close, in standard deviations of the action, is as good as exact.
         const LEAST_SPREAD: f32 = 0.05;
         let rows = self.values.iter().zip(&self.weights).zip(&assessment.meant);
-        if self.stick.is_some() {
+        let Noise::Keys { slips: old_slips, hold: old_hold } = noise else {
             let (mut squares, mut total) = (1.0, 1.0);
             for (((value, weight), meant), fitted) in rows.zip(&assessment.chances) {
                 squares += f64::from(weight * meant * (value - fitted) * (value - fitted));
                 total += f64::from(weight * meant);
             }
             return Noise::Spread(((squares / total).sqrt() as f32).max(LEAST_SPREAD));
-        }
+        };
         // A little imagined evidence keeps a short demonstration from settling on no slips or on many.
         let imagined = tune("slipn", 20.0);
         let (mut slips, mut total) =
             (vec![imagined * tune("slipp", 0.05) / self.outputs as f32; self.outputs], imagined);
-        for ((&value, weight), meant) in rows {
-            slips[value as usize] += weight * (1.0 - meant);
+        let mut hold = 0.0;
+        for ((((&value, weight), meant), &previous), lone) in rows.zip(&self.previous).zip(&self.lone) {
+            let (slip, held) = (old_slips[value as usize] * lone, if value == previous { *old_hold } else { 0.0 });
+            let unmeant = weight * (1.0 - meant) / (slip + held);
+            slips[value as usize] += unmeant * slip;
+            hold += unmeant * held;
             total += weight;
         }
-        let total = total.max(slips.iter().sum::<f32>() / tune("slipmax", MOST_SLIPS));
-        Noise::Slips(slips.into_iter().map(|slip| slip / total).collect())
+        let hold = (hold / total).min(self.most_hold);
+        let total = total.max(slips.iter().sum::<f32>() / (tune("slipmax", MOST_SLIPS) * (1.0 - hold)));
+        let (mean, even) = (slips.iter().sum::<f32>() / self.outputs as f32, tune("even", 0.0));
+        Noise::Keys { slips: slips.into_iter().map(|slip| (slip + even * (mean - slip)) / total).collect(), hold }
     }
 }
 

@@ -59,27 +59,17 @@ impl Mirror {
             .collect();
         let index = NameIndex::new(&names);
         let find = |name: &str| {
-            index.find(name).ok_or_else(|| {
-                Error::invalid(format!("{} is none of {}", quoted(name), listed(&names)))
-            })
+            index.find(name).ok_or_else(|| Error::invalid(format!("{} is none of {}", quoted(name), listed(&names))))
         };
         let parse = |at: usize, text: &str| {
-            let value = if at < senses {
-                schema.senses[at].parse(text)
-            } else {
-                schema.actions[at - senses].parse(text)
-            };
-            value.ok_or_else(|| {
-                Error::invalid(format!("{} never is {}", quoted(names[at]), quoted(text)))
-            })
+            let value =
+                if at < senses { schema.senses[at].parse(text) } else { schema.actions[at - senses].parse(text) };
+            value.ok_or_else(|| Error::invalid(format!("{} never is {}", quoted(names[at]), quoted(text))))
         };
-        let can_negate =
-            |at: usize| match at.checked_sub(senses).map(|branch| &schema.actions[branch]) {
-                Some(branch) => {
-                    (0..branch.option_count()).all(|option| branch.allows(-branch.value_of(option)))
-                }
-                None => schema.senses[at].kind == SenseKind::Number,
-            };
+        let can_negate = |at: usize| match at.checked_sub(senses).map(|branch| &schema.actions[branch]) {
+            Some(branch) => (0..branch.option_count()).all(|option| branch.allows(-branch.value_of(option))),
+            None => schema.senses[at].kind == SenseKind::Number,
+        };
         let are_alike = |a: usize, b: usize| match (a.checked_sub(senses), b.checked_sub(senses)) {
             (None, None) => schema.senses[a].categories() == schema.senses[b].categories(),
             (Some(a), Some(b)) => schema.actions[a].kind == schema.actions[b].kind,
@@ -89,13 +79,10 @@ impl Mirror {
         for change in &self.0 {
             steps.push(match change {
                 Change::Negate(name) if can_negate(find(name)?) => Step::Negate(find(name)?),
-                Change::Negate(name) => refuse!(
-                    "{} has no sign to turn; swap its values, as in {name}:left=right",
-                    quoted(name)
-                ),
-                Change::Swap(one, other) if are_alike(find(one)?, find(other)?) => {
-                    Step::Swap(find(one)?, find(other)?)
+                Change::Negate(name) => {
+                    refuse!("{} has no sign to turn; swap its values, as in {name}:left=right", quoted(name))
                 }
+                Change::Swap(one, other) if are_alike(find(one)?, find(other)?) => Step::Swap(find(one)?, find(other)?),
                 Change::Swap(one, other) => refuse!(
                     "{} and {} do not take the same values, so they cannot change places",
                     quoted(one),
@@ -116,21 +103,14 @@ impl FromStr for Mirror {
 
     fn from_str(text: &str) -> Result<Self> {
         text.split(',').map(str::trim).try_fold(Self::new(), |mirror, item| {
-            Ok(
-                match item
-                    .split_once('=')
-                    .map(|(left, right)| (left.rsplit_once(':'), left.trim(), right.trim()))
-                {
-                    None if item.is_empty() => refuse!(
-                        "a mirror is a list such as x,vx,left_leg=right_leg,steer:left=right"
-                    ),
-                    None => mirror.negate(item),
-                    Some((Some((name, one)), _, other)) => {
-                        mirror.swap_values(name.trim(), one.trim(), other)
-                    }
-                    Some((None, one, other)) => mirror.swap(one, other),
-                },
-            )
+            Ok(match item.split_once('=').map(|(left, right)| (left.rsplit_once(':'), left.trim(), right.trim())) {
+                None if item.is_empty() => {
+                    refuse!("a mirror is a list such as x,vx,left_leg=right_leg,steer:left=right")
+                }
+                None => mirror.negate(item),
+                Some((Some((name, one)), _, other)) => mirror.swap_values(name.trim(), one.trim(), other),
+                Some((None, one, other)) => mirror.swap(one, other),
+            })
         })
     }
 }

@@ -52,7 +52,7 @@ pub(crate) fn tune(name: &str, default: f32) -> f32 {
             .map(|(k, v)| (k.to_owned(), v.parse().unwrap()))
             .collect()
     });
-    ALL.iter().find(|p| p.0 == name).map_or(default, |p| p.1)
+    ALL.iter().rev().find(|p| p.0 == name).map_or(default, |p| p.1)
 }
 
 /// The fewest frames that anything can be learned from and checked on.
@@ -74,18 +74,11 @@ pub fn learn(recording: &Recording, options: &LearnOptions) -> Result<Learned> {
 }
 
 /// [`learn`], which another thread can watch and cancel through `progress`.
-pub fn learn_with(
-    recording: &Recording,
-    options: &LearnOptions,
-    progress: &Progress,
-) -> Result<Learned> {
+pub fn learn_with(recording: &Recording, options: &LearnOptions, progress: &Progress) -> Result<Learned> {
     check(recording, options)?;
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     let threads = if options.threads == 0 { cores } else { options.threads.min(4 * cores) };
-    let pool = rayon::ThreadPoolBuilder::new()
-        .num_threads(threads)
-        .build()
-        .map_err(progress::no_threads)?;
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(progress::no_threads)?;
     pool.install(|| run(recording, options, progress))
 }
 
@@ -98,25 +91,19 @@ fn check(recording: &Recording, options: &LearnOptions) -> Result<()> {
         );
     }
     if schema.senses.is_empty() {
-        refuse!(
-            "no column is a sense; if one that looks like bookkeeping is, name it with --sense"
-        );
+        refuse!("no column is a sense; if one that looks like bookkeeping is, name it with --sense");
     }
     let delay = options.delay.unwrap_or(recording.least_delay());
     limits::DELAY.check(delay)?;
     for (at, branch) in schema.actions.iter().enumerate() {
-        let answering =
-            recording.episodes().iter().flat_map(|episode| episode.frames.clone().skip(delay));
+        let answering = recording.episodes().iter().flat_map(|episode| episode.frames.clone().skip(delay));
         let known = answering
             .filter(|frame| !recording.actions()[frame * schema.actions.len() + at].is_nan())
             .take(LEAST_FRAMES)
             .count();
         if known < LEAST_FRAMES {
-            let after = if delay > 0 {
-                format!(" after the delay of {}", counted(delay, "frame"))
-            } else {
-                String::new()
-            };
+            let after =
+                if delay > 0 { format!(" after the delay of {}", counted(delay, "frame")) } else { String::new() };
             refuse!(
                 "{} is known in only {}{after}; learning needs at least {LEAST_FRAMES}",
                 quoted(&branch.name),
@@ -144,24 +131,21 @@ fn run(recording: &Recording, options: &LearnOptions, progress: &Progress) -> Re
     let mut demonstration = Demonstration::new(recording, mirror.as_ref());
     let frames: Vec<_> = (0..demonstration.len()).collect();
     let senses = coverage::describe_senses(&demonstration, &frames);
-    let groups = InputGroups::new(&demonstration, &senses);
+    let mut groups = InputGroups::new(&demonstration, &senses);
     let delay = match options.delay {
         Some(delay) => delay,
-        None => delay::estimate(
-            &demonstration,
-            &senses,
-            &groups.present,
-            recording.least_delay(),
-            progress,
-        )?,
+        None => delay::estimate(&demonstration, &senses, &groups.present, recording.least_delay(), progress)?,
     };
+    if delay < recording.least_delay() {
+        // The senses already show the action's effect, so their change would give it away.
+        groups.past_senses.clear();
+    }
     progress.reach(0.15);
     lap("delay");
     if !options.equal_episodes {
         let most_rows = (100 * recording.episodes().len()).clamp(4000, 100_000);
         let examples = Examples::new(&demonstration, &senses, &groups.present, delay, most_rows);
-        demonstration.episode_weights =
-            outcomes::weigh(recording.episodes(), &examples, &groups.present, progress)?;
+        demonstration.episode_weights = outcomes::weigh(recording.episodes(), &examples, &groups.present, progress)?;
     }
     progress.reach(0.2);
     lap("outcomes");
@@ -195,11 +179,8 @@ fn run(recording: &Recording, options: &LearnOptions, progress: &Progress) -> Re
     let choices = choose(&validator, options.method, &groups.present, &past)?;
     progress.reach(0.6);
     lap("choose");
-    let finished: Vec<_> = choices
-        .par_iter()
-        .with_max_len(1)
-        .map(|choice| finish(&validator, choice))
-        .collect::<Result<_>>()?;
+    let finished: Vec<_> =
+        choices.par_iter().with_max_len(1).map(|choice| finish(&validator, choice)).collect::<Result<_>>()?;
     progress.reach(0.9);
     lap("finish");
 
@@ -207,28 +188,20 @@ fn run(recording: &Recording, options: &LearnOptions, progress: &Progress) -> Re
     let noises: Vec<_>;
     (file.actions, noises) = taught.into_iter().map(|taught| (taught.action, taught.noise)).unzip();
     let plain = Skill::compile(file.clone())?;
-    let used = groups.present.iter().filter_map(|input| {
-        if let Input::Sense(sense) = *input { plain.0.used[sense].then_some(sense) } else { None }
-    });
+    let used = groups
+        .present
+        .iter()
+        .filter_map(|input| if let Input::Sense(sense) = *input { plain.0.used[sense].then_some(sense) } else { None });
     let used: Vec<_> = used.collect();
-    let adviser = Adviser {
-        demonstration: &demonstration,
-        episodes: recording.episodes(),
-        skill: &plain.0.file,
-        used: &used,
-    };
-    let (manners, advice) = rayon::join(
-        || habits::manners(&plain, &demonstration, &noises),
-        || adviser.advise(&reports),
-    );
+    let adviser =
+        Adviser { demonstration: &demonstration, episodes: recording.episodes(), skill: &plain.0.file, used: &used };
+    let (manners, advice) =
+        rayon::join(|| habits::manners(&plain, &demonstration, &noises), || adviser.advise(&reports));
     file.actions.iter_mut().zip(manners).for_each(|(action, manner)| action.manner = manner);
     file.familiar = coverage::boxes(&demonstration, &frames, used.iter().copied());
     file.like_me = options.like_me;
-    let discounted = recording
-        .episodes()
-        .iter()
-        .zip(&demonstration.episode_weights)
-        .filter(|(_, weight)| **weight < 0.5);
+    let discounted =
+        recording.episodes().iter().zip(&demonstration.episode_weights).filter(|(_, weight)| **weight < 0.5);
     let report = Report {
         frames: recording.len(),
         episodes: recording.episodes().len(),
@@ -269,32 +242,24 @@ fn choose(
     };
     let tried = |method: Method, with_past: bool| {
         let wanted = (0..past.len()).filter(|&branch| !with_past || !past[branch].is_empty());
-        validator.try_all(
-            wanted
-                .map(|branch| recipe(branch, method, if with_past { &past[branch] } else { &[] }))
-                .collect(),
-        )
+        validator
+            .try_all(wanted.map(|branch| recipe(branch, method, if with_past { &past[branch] } else { &[] })).collect())
     };
     let best_of = |method: Method| {
         let (plain, remembering) = rayon::join(|| tried(method, false), || tried(method, true));
         let mut trials = plain?;
         past::adopt(validator, &mut trials, remembering?).map(|()| trials)
     };
-    let (firsts, networks) = rayon::join(
-        || best_of(first),
-        || method.is_none().then(|| best_of(Method::Network)).transpose(),
-    );
+    let (firsts, networks) =
+        rayon::join(|| best_of(first), || method.is_none().then(|| best_of(Method::Network)).transpose());
     let mut networks = networks?.into_iter().flatten();
     let choice = |first: Trial| {
-        let options =
-            validator.examples.demonstration.schema.actions[first.recipe.branch].option_count();
+        let options = validator.examples.demonstration.schema.actions[first.recipe.branch].option_count();
         let misses = |trial: &Trial| Misses::new(options, &trial.comparisons, |frame| frame.played);
         let (chosen, alternative) = match networks.next() {
             Some(network)
-                if misses(&network).beats(
-                    &misses(&first),
-                    f64::from(tune("close", 0.01)).max(0.1 * misses(&first).total()),
-                ) =>
+                if misses(&network)
+                    .beats(&misses(&first), f64::from(tune("close", 0.01)).max(0.1 * misses(&first).total())) =>
             {
                 (network, Some(first))
             }
@@ -315,11 +280,8 @@ fn finish(validator: &Validator, choice: &Choice) -> Result<(Taught, ActionRepor
     };
     let (taught, smaller) = rayon::join(|| validator.teach(recipe), || validator.try_all(smaller));
     let (taught, demonstration) = (taught?, validator.examples.demonstration);
-    let agreement = |trial: &Trial| {
-        Agreement::new(&demonstration.schema.actions[recipe.branch], &trial.comparisons)
-    };
-    let point =
-        |trial: &Trial| CurvePoint { frames: trial.frames, agreement: agreement(trial).skill };
+    let agreement = |trial: &Trial| Agreement::new(&demonstration.schema.actions[recipe.branch], &trial.comparisons);
+    let point = |trial: &Trial| CurvePoint { frames: trial.frames, agreement: agreement(trial).skill };
     let report = ActionReport {
         method: recipe.method,
         rules: taught.action.rules.len(),

@@ -21,35 +21,23 @@ pub(super) struct Trained<'a> {
 }
 
 impl<'a> Trained<'a> {
-    pub(super) fn new(
-        lesson: &'a Lesson,
-        random: &mut Random,
-        progress: &Progress,
-    ) -> Result<Self> {
+    pub(super) fn new(lesson: &'a Lesson, random: &mut Random, progress: &Progress) -> Result<Self> {
         let (target, width, kernels) = (&lesson.target, lesson.features.len(), Kernels::best());
         let row = |row: usize| {
-            lesson
-                .features
-                .iter()
-                .map(move |feature| feature.standard[row].clamp(-MOST_DEVIATIONS, MOST_DEVIATIONS))
+            lesson.features.iter().map(move |feature| feature.standard[row].clamp(-MOST_DEVIATIONS, MOST_DEVIATIONS))
         };
         let rows: Vec<_> = (0..target.len()).flat_map(row).collect();
         let hidden = tune("hidden", 48.0) as usize;
-        let mut trainer = Trainer::new(
-            kernels,
-            Network::random(&[width, hidden, hidden, target.outputs], random),
-            BATCH,
-        );
-        let steps = (tune("epochs", 20.0) as usize * target.len() / BATCH).clamp(
-            tune("minsteps", 300.0) as usize,
-            tune("maxsteps", 1200.0) as usize + target.len() / 100,
-        );
+        let mut trainer =
+            Trainer::new(kernels, Network::random(&[width, hidden, hidden, target.outputs], random), BATCH);
+        let steps = (tune("epochs", 20.0) as usize * target.len() / BATCH)
+            .clamp(tune("minsteps", 300.0) as usize, tune("maxsteps", 1200.0) as usize + target.len() / 100);
         // Decay stands in for a prior, so it weakens as the evidence grows.
         let decay = (tune("decay", 300.0) / target.len() as f32).min(1.0);
         let mut order: Vec<_> = (0..target.len()).collect();
         let mut waiting = 0;
         let mut batch =
-            Target { values: Vec::new(), weights: Vec::new(), spikes: Vec::new(), ..*target };
+            Target { values: Vec::new(), weights: Vec::new(), previous: Vec::new(), lone: Vec::new(), spikes: Vec::new(), ..*target };
         let (mut noise, mut assessment, mut scores) =
             (target.first_noise(), Assessment::default(), vec![0.0; BATCH * target.outputs]);
         let mean_weight = target.total_weight() / target.len() as f32;
@@ -58,7 +46,8 @@ impl<'a> Trained<'a> {
             progress.check()?;
             batch.values.clear();
             batch.weights.clear();
-            batch.spikes.clear();
+            batch.previous.clear();
+            batch.spikes.clear(); batch.lone.clear();
             for slot in 0..BATCH {
                 if waiting == 0 {
                     random.shuffle(&mut order);
@@ -66,15 +55,15 @@ impl<'a> Trained<'a> {
                 }
                 waiting -= 1;
                 let row = order[waiting];
-                trainer.inputs()[slot * width..][..width]
-                    .copy_from_slice(&rows[row * width..][..width]);
+                trainer.inputs()[slot * width..][..width].copy_from_slice(&rows[row * width..][..width]);
                 batch.values.push(target.values[row]);
                 batch.weights.push(target.weights[row] / mean_weight);
-                batch.spikes.extend(target.spikes.get(row));
+                batch.previous.push(target.previous[row]);
+                batch.lone.extend(target.lone.get(row)); batch.spikes.extend(target.spikes.get(row));
             }
             trainer.forward(&mut scores);
             batch.assess(kernels, &scores, &noise, &mut assessment);
-            noise.drift_toward(&batch.estimate_noise(&assessment));
+            noise.drift_toward(&batch.estimate_noise(&noise, &assessment));
             assessment.pulls.iter_mut().for_each(|pull| *pull = -*pull);
             let done = (step as f32 + 0.5) / steps as f32;
             trainer.backward(&assessment.pulls, peak * (20.0 * done).min(1.0 - done), decay);
@@ -85,18 +74,10 @@ impl<'a> Trained<'a> {
     /// The scores for the lesson's rows, one output after another.
     pub(super) fn scores(&self) -> Vec<f32> {
         let (count, width) = (self.lesson.target.len(), self.lesson.features.len());
-        let (mut scores, mut room) =
-            (vec![0.0; count * self.lesson.target.outputs], vec![0.0; self.network.room()]);
+        let (mut scores, mut room) = (vec![0.0; count * self.lesson.target.outputs], vec![0.0; self.network.room()]);
         for row in 0..count {
-            let outputs = self.network.evaluate(
-                Kernels::best(),
-                &self.rows[row * width..][..width],
-                &mut room,
-            );
-            outputs
-                .iter()
-                .enumerate()
-                .for_each(|(output, &score)| scores[output * count + row] = score);
+            let outputs = self.network.evaluate(Kernels::best(), &self.rows[row * width..][..width], &mut room);
+            outputs.iter().enumerate().for_each(|(output, &score)| scores[output * count + row] = score);
         }
         scores
     }
@@ -109,10 +90,7 @@ impl<'a> Trained<'a> {
             let scores = self.network.evaluate(Kernels::best(), inputs, &mut room);
             let total = crate::policy::log_sum_exp(scores);
             let response = |&score: &f32| {
-                target.stick.map_or_else(
-                    || libm::expf(score - total),
-                    |stick| score.clamp(stick.low, stick.high),
-                )
+                target.stick.map_or_else(|| libm::expf(score - total), |stick| score.clamp(stick.low, stick.high))
             };
             scores.iter().map(response).collect::<Vec<_>>()
         };
@@ -121,15 +99,9 @@ impl<'a> Trained<'a> {
             let mut inputs = self.rows[random.below(target.len()) * width..][..width].to_vec();
             let usual = respond(&inputs);
             for (input, change) in changes.iter_mut().enumerate() {
-                let own = std::mem::replace(
-                    &mut inputs[input],
-                    self.rows[random.below(target.len()) * width + input],
-                );
-                *change += respond(&inputs)
-                    .iter()
-                    .zip(&usual)
-                    .map(|(changed, usual)| (changed - usual).abs())
-                    .sum::<f32>();
+                let own = std::mem::replace(&mut inputs[input], self.rows[random.below(target.len()) * width + input]);
+                *change +=
+                    respond(&inputs).iter().zip(&usual).map(|(changed, usual)| (changed - usual).abs()).sum::<f32>();
                 inputs[input] = own;
             }
         }
@@ -147,37 +119,24 @@ impl<'a> Trained<'a> {
                 attention: 0.0,
             })
         });
-        let (origin, unit) =
-            self.lesson.target.stick.map_or((0.0, 1.0), |stick| (stick.centre, stick.scale));
+        let (origin, unit) = self.lesson.target.stick.map_or((0.0, 1.0), |stick| (stick.centre, stick.scale));
         let mut layers = Vec::new();
         for (at, layer) in self.network.layers().iter().enumerate() {
             let is_last = at + 1 == self.network.layers().len();
             // Four decimals are more than training can tell apart.
-            let short =
-                |value: f32| if is_last { value * unit } else { (value * 1e4).round() / 1e4 };
+            let short = |value: f32| if is_last { value * unit } else { (value * 1e4).round() / 1e4 };
             let shift = |output: usize| {
                 if is_last { origin + offsets.get(output).unwrap_or(&0.0) } else { 0.0 }
             };
             let outputs = 0..layer.biases().len();
             layers.push(LayerFile {
-                biases: outputs
-                    .clone()
-                    .map(|output| short(layer.biases()[output]) + shift(output))
-                    .collect(),
-                weights: outputs
-                    .map(|output| layer.weights_into(output).map(short).collect())
-                    .collect(),
+                biases: outputs.clone().map(|output| short(layer.biases()[output]) + shift(output)).collect(),
+                weights: outputs.map(|output| layer.weights_into(output).map(short).collect()).collect(),
             });
         }
         let outputs = (0..schema.actions[branch].option_count())
             .map(|option| option_value(&schema.actions[branch], option))
             .collect();
-        NetworkFile {
-            inputs: inputs.collect(),
-            nearest_rules: Vec::new(),
-            nearness: 0.0,
-            outputs,
-            layers,
-        }
+        NetworkFile { inputs: inputs.collect(), nearest_rules: Vec::new(), nearness: 0.0, outputs, layers }
     }
 }

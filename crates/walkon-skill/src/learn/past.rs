@@ -38,19 +38,11 @@ pub(super) fn screen(
         let inputs = [groups.present.as_slice(), group].concat();
         let examples = Examples::new(demonstration, senses, &inputs, delay, SCREEN_ROWS);
         let helps = |branch: usize| helps(&examples, branch, &groups.present, &inputs, progress);
-        (0..demonstration.schema.actions.len())
-            .into_par_iter()
-            .map(helps)
-            .collect::<Result<Vec<_>>>()
+        (0..demonstration.schema.actions.len()).into_par_iter().map(helps).collect::<Result<Vec<_>>>()
     });
     let passed: Vec<_> = passed.collect::<Result<_>>()?;
     let inputs = |branch: usize| {
-        tests
-            .iter()
-            .zip(&passed)
-            .filter(|(_, passed)| passed[branch])
-            .flat_map(|(test, _)| test.0.clone())
-            .collect()
+        tests.iter().zip(&passed).filter(|(_, passed)| passed[branch]).flat_map(|(test, _)| test.0.clone()).collect()
     };
     Ok((0..demonstration.schema.actions.len()).map(inputs).collect())
 }
@@ -67,16 +59,11 @@ fn helps(
         return Ok(false);
     }
     let fit = |inputs: &[Input]| {
-        let lesson = Lesson::new(examples, branch, inputs, &sample)
-            .with_repetition(examples, branch, &sample);
-        let (evidence, is_stick) =
-            (f64::from(lesson.target.total_weight()), lesson.target.stick.is_some());
+        let lesson = Lesson::new(examples, branch, inputs, &sample).with_repetition();
+        let (evidence, is_stick) = (f64::from(lesson.target.total_weight()), lesson.target.stick.is_some());
         let objective = Fitted::linear(lesson).grown(SCREEN_ROUNDS, progress)?.model.objective;
         // For an analogue action, 0.15 a frame is a quarter of the variance.
-        Ok((
-            objective,
-            if is_stick { 0.15 * evidence } else { f64::from(tune("gate", 0.1)) * objective },
-        ))
+        Ok((objective, if is_stick { 0.15 * evidence } else { f64::from(tune("gate", 0.1)) * objective }))
     };
     let (without, with): (Result<_>, Result<_>) = rayon::join(|| fit(present), || fit(with_past));
     let ((without, margin), (with, _)) = (without?, with?);
@@ -84,45 +71,33 @@ fn helps(
 }
 
 /// Replaces trials in `plain` by those in `remembering` that prove better.
-pub(super) fn adopt(
-    validator: &Validator,
-    plain: &mut [Trial],
-    mut remembering: Vec<Trial>,
-) -> Result<()> {
-    let options = |trial: &Trial| {
-        validator.examples.demonstration.schema.actions[trial.recipe.branch].option_count()
-    };
-    let reads_actions =
-        |trial: &Trial| trial.recipe.inputs.iter().any(|input| input.sense().is_none());
+pub(super) fn adopt(validator: &Validator, plain: &mut [Trial], mut remembering: Vec<Trial>) -> Result<()> {
+    let options = |trial: &Trial| validator.examples.demonstration.schema.actions[trial.recipe.branch].option_count();
+    let reads_actions = |trial: &Trial| trial.recipe.inputs.iter().any(|input| input.sense().is_none());
     remembering.retain(|trial| {
-        let misses = |trial: &Trial, guess: fn(&Comparison) -> f32| {
-            Misses::new(options(trial), &trial.comparisons, guess)
+        let without = &plain[trial.recipe.branch];
+        let beats = |own: &[Comparison], other: &[Comparison], guess: fn(&Comparison) -> f32| {
+            let other = Misses::new(options(trial), other, guess);
+            Misses::new(options(trial), own, |frame| frame.played).beats(&other, LEAST_CUT * other.total())
         };
-        let beats = |other: Misses| {
-            misses(trial, |frame| frame.played).beats(&other, LEAST_CUT * other.total())
-        };
-        beats(misses(&plain[trial.recipe.branch], |frame| frame.played))
-            && (!reads_actions(trial) || beats(misses(trial, |frame| frame.before)))
+        let beats_repeating = beats(&trial.comparisons, &trial.comparisons, |frame| frame.before);
+        // Someone who holds keys for long is predicted best by repeating, whatever they act on.
+        // Earlier senses that they did act on also foretell the moments when they change.
+        let foretells = || beats(&changes(options(trial), trial), &changes(options(trial), without), |frame| frame.played);
+        beats(&trial.comparisons, &without.comparisons, |frame| frame.played) && (beats_repeating || !reads_actions(trial) && foretells())
     });
     // Actions may wait for each other, so they are played together, again after each one is dropped.
     while remembering.iter().any(reads_actions) {
         let mut alone = vec![Vec::new(); plain.len()];
         for fold in 0..validator.folds() {
-            let actions: Vec<_> = plain
-                .iter()
-                .chain(&remembering)
-                .map(|trial| (trial.recipe.branch, &trial.actions[fold]))
-                .collect();
-            alone
-                .iter_mut()
-                .zip(validator.replay(fold, &actions, Past::Own)?)
-                .for_each(|(all, fold)| all.extend(fold));
+            let actions: Vec<_> =
+                plain.iter().chain(&remembering).map(|trial| (trial.recipe.branch, &trial.actions[fold])).collect();
+            alone.iter_mut().zip(validator.replay(fold, &actions, Past::Own)?).for_each(|(all, fold)| all.extend(fold));
         }
         let before = remembering.len();
         remembering.retain(|trial| {
             let branch = trial.recipe.branch;
-            drift(options(trial), &alone[branch])
-                <= 1.1 * drift(options(trial), &plain[branch].comparisons)
+            drift(options(trial), &alone[branch]) <= 1.1 * drift(options(trial), &plain[branch].comparisons)
         });
         if remembering.len() == before {
             break;
@@ -151,9 +126,12 @@ fn drift(options: usize, comparisons: &[Comparison]) -> f32 {
         }
         surplus.iter().map(|surplus| surplus.abs()).sum::<f32>()
     };
-    comparisons
-        .chunk_by(|a, b| a.span == b.span)
-        .flat_map(|span| span.chunks(STRETCH))
-        .map(stretch)
-        .sum()
+    comparisons.chunk_by(|a, b| a.span == b.span).flat_map(|span| span.chunks(STRETCH)).map(stretch).sum()
+}
+
+/// The frames in which the demonstrator changed the action, weighted by the size of the change.
+fn changes(options: usize, trial: &Trial) -> Vec<Comparison> {
+    let changed = trial.comparisons.iter().filter(|frame| !frame.before.is_nan() && frame.before != frame.shown);
+    let size = |frame: &Comparison| if options == 0 { (frame.shown - frame.before).powi(2) } else { 1.0 };
+    changed.map(|frame| Comparison { weight: frame.weight * size(frame), ..*frame }).collect()
 }

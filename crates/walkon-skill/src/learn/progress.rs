@@ -54,10 +54,7 @@ impl Learning {
         let progress = Progress::default();
         let shared = progress.clone();
         let work = move || learn_with(&recording, &options, &shared);
-        let thread = std::thread::Builder::new()
-            .name("walkon-learn".to_owned())
-            .spawn(work)
-            .map_err(no_threads)?;
+        let thread = std::thread::Builder::new().name("walkon-learn".to_owned()).spawn(work).map_err(no_threads)?;
         Ok(Self { progress, thread: Some(thread) })
     }
 

@@ -17,10 +17,8 @@ pub(super) fn offsets(target: &Target, scores: &[f32]) -> Vec<f32> {
     let rows = target.len();
     let mut chances = vec![0.0; scores.len()];
     softmax(Kernels::best(), scores, &mut chances, &mut vec![0.0; rows]);
-    let meant: Vec<_> = chances
-        .chunks_exact(rows)
-        .map(|chances| Kernels::best().dot(chances, &target.weights))
-        .collect();
+    let meant: Vec<_> =
+        chances.chunks_exact(rows).map(|chances| Kernels::best().dot(chances, &target.weights)).collect();
     let most = meant.iter().copied().fold(0.0, f32::max);
     let mut offsets = vec![0.0; target.outputs];
     for _ in 0..2 {
@@ -32,9 +30,8 @@ pub(super) fn offsets(target: &Target, scores: &[f32]) -> Vec<f32> {
                     .map(|other| score(other, row))
                     .fold(f32::MIN, f32::max)
             };
-            let mut shortfalls: Vec<_> = (0..rows)
-                .map(|row| (rival(row) - scores[option * rows + row], target.weights[row]))
-                .collect();
+            let mut shortfalls: Vec<_> =
+                (0..rows).map(|row| (rival(row) - scores[option * rows + row], target.weights[row])).collect();
             // It must stay less than all options being equally common would give, or an option
             // that nothing predicts would be taken all the time.
             let limit = tune("lift", 0.75) * libm::logf(most / meant[option].max(1e-6));

@@ -87,19 +87,12 @@ impl fmt::Display for ActionReport {
             Method::Rules => (counted(self.rules, "rule"), "chosen over a network, which got"),
             Method::Network => ("a network".to_owned(), "chosen over rules, which got"),
         };
-        write!(
-            out,
-            "{}: {learner}{}",
-            self.held_out.action,
-            if self.uses_past { " that use the past" } else { "" }
-        )?;
+        write!(out, "{}: {learner}{}", self.held_out.action, if self.uses_past { " that use the past" } else { "" })?;
         if let Some(alternative) = self.alternative {
             write!(out, ", {other} {}", self.held_out.figure(alternative))?;
         }
         writeln!(out, "\n  held-out agreement  {}", self.held_out)?;
-        let point = |point: &CurvePoint| {
-            format!("{} from {}", self.held_out.figure(point.agreement), point.frames)
-        };
+        let point = |point: &CurvePoint| format!("{} from {}", self.held_out.figure(point.agreement), point.frames);
         writeln!(out, "  learning curve      {} frames", listed(self.curve.iter().map(point)))
     }
 }
@@ -113,8 +106,7 @@ impl fmt::Display for Report {
             counted(self.frames, "frame"),
             counted(self.episodes, "episode")
         )?;
-        let seconds =
-            self.rate.map_or(String::new(), |rate| format!(" ({:.2} s)", self.delay as f32 / rate));
+        let seconds = self.rate.map_or(String::new(), |rate| format!(" ({:.2} s)", self.delay as f32 / rate));
         writeln!(
             out,
             "Reaction delay: {}{seconds}, {}.",

@@ -29,11 +29,8 @@ impl Skill {
     pub fn score(&self, recording: &Recording) -> Result<Score> {
         let schema = recording.schema();
         let skill = self.with_like_me(false).arranged_for(schema)?;
-        if let Some((branch, _)) = schema
-            .actions
-            .iter()
-            .zip(&skill.schema().actions)
-            .find(|(recorded, own)| recorded.kind != own.kind)
+        if let Some((branch, _)) =
+            schema.actions.iter().zip(&skill.schema().actions).find(|(recorded, own)| recorded.kind != own.kind)
         {
             refuse!(
                 "{} is analogue in the recording and a choice in the skill; read the recording with the skill's schema",
@@ -42,14 +39,8 @@ impl Skill {
         }
         let demonstration = Demonstration::new(recording, None);
         for (at, sense) in schema.senses.iter().enumerate() {
-            if skill.0.used[at]
-                && !skill.0.file.senses[at].may_be_missing
-                && demonstration.sense(at).all(f32::is_nan)
-            {
-                refuse!(
-                    "the recording has no values for {}, which the skill uses",
-                    quoted(&sense.name)
-                );
+            if skill.0.used[at] && !skill.0.file.senses[at].may_be_missing && demonstration.sense(at).all(f32::is_nan) {
+                refuse!("the recording has no values for {}, which the skill uses", quoted(&sense.name));
             }
         }
         let (mut frames, mut unfamiliar) = (0, 0);
@@ -64,10 +55,7 @@ impl Skill {
             },
         );
         if frames == 0 {
-            refuse!(
-                "no episode is longer than the skill's reaction delay of {}",
-                counted(self.delay(), "frame")
-            );
+            refuse!("no episode is longer than the skill's reaction delay of {}", counted(self.delay(), "frame"));
         }
         let actions = skill
             .schema()
@@ -88,8 +76,6 @@ impl fmt::Display for Score {
             counted(self.frames, "frame"),
             100.0 * self.unfamiliar
         )?;
-        self.actions
-            .iter()
-            .try_for_each(|agreement| writeln!(out, "  {}: {agreement}", agreement.action))
+        self.actions.iter().try_for_each(|agreement| writeln!(out, "  {}: {agreement}", agreement.action))
     }
 }

@@ -36,16 +36,9 @@ pub(super) struct Taught {
 pub(super) fn blank_action(examples: &Examples, branch: usize) -> ActionFile {
     let (Branch { name, kind, .. }, extent) =
         (&examples.demonstration.schema.actions[branch], examples.demonstration.extents[branch]);
-    let range = (examples.demonstration.schema.actions[branch].option_count() == 0)
-        .then_some([extent.low, extent.high]);
-    ActionFile {
-        name: name.clone(),
-        kind: kind.clone(),
-        range,
-        rules: Vec::new(),
-        manner: None,
-        network: None,
-    }
+    let range =
+        (examples.demonstration.schema.actions[branch].option_count() == 0).then_some([extent.low, extent.high]);
+    ActionFile { name: name.clone(), kind: kind.clone(), range, rules: Vec::new(), manner: None, network: None }
 }
 
 impl Course<'_> {
@@ -70,31 +63,20 @@ impl Course<'_> {
                     .iter_mut()
                     .zip(trained.attention(&mut random))
                     .for_each(|(input, share)| input.attention = share);
-                (network.nearest_rules, network.nearness) =
-                    self.nearest_rules(&large, &scores, &offsets)?;
+                (network.nearest_rules, network.nearness) = self.nearest_rules(&large, &scores, &offsets)?;
             }
             return Ok(Taught { action, noise: Some(trained.noise) });
         }
-        let searched = Sample::thinned(
-            self.examples,
-            self.branch,
-            rows,
-            self.search_rows(rows.len()),
-            &mut random,
-        );
+        let searched = Sample::thinned(self.examples, self.branch, rows, self.search_rows(rows.len()), &mut random);
         let is_whole = searched.rows.len() == rows.len();
         // The search weighs thinned rows as they come, so that rare options are seen clearly.
-        let lesson =
-            Lesson::new(self.examples, self.branch, self.inputs, &Sample::whole(searched.rows));
-        let mut fitted = Fitted::linear(lesson)
-            .discounted()
-            .grown(tune("rounds", 10.0) as usize, self.progress)?;
+        let lesson = Lesson::new(self.examples, self.branch, self.inputs, &Sample::whole(searched.rows));
+        let mut fitted = Fitted::linear(lesson).discounted().grown(tune("rounds", 10.0) as usize, self.progress)?;
         if !is_whole {
             let lesson = fitted.lesson.resampled(self.examples, self.branch, &large);
             fitted = fitted.refitted(lesson);
         }
-        let (noise, offsets) =
-            (fitted.noise().clone(), rare::offsets(&fitted.lesson.target, &fitted.assess().0));
+        let (noise, offsets) = (fitted.noise().clone(), rare::offsets(&fitted.lesson.target, &fitted.assess().0));
         action.rules = fitted.write(&offsets, schema, self.branch);
         Ok(Taught { action, noise: Some(noise) })
     }
@@ -107,16 +89,10 @@ impl Course<'_> {
     }
 
     /// Rules learned from a network's own decisions, and how well they agree with those.
-    fn nearest_rules(
-        &self,
-        sample: &Sample,
-        scores: &[f32],
-        offsets: &[f32],
-    ) -> Result<(Vec<RuleFile>, f32)> {
+    fn nearest_rules(&self, sample: &Sample, scores: &[f32], offsets: &[f32]) -> Result<(Vec<RuleFile>, f32)> {
         const ROWS: usize = 2000;
         const ROUNDS: usize = 5;
-        let picked: Vec<_> =
-            (0..sample.rows.len()).step_by(sample.rows.len().div_ceil(ROWS)).collect();
+        let picked: Vec<_> = (0..sample.rows.len()).step_by(sample.rows.len().div_ceil(ROWS)).collect();
         let rows = Sample::whole(picked.iter().map(|&at| sample.rows[at]).collect());
         let mut lesson = Lesson::new(self.examples, self.branch, self.inputs, &rows);
         let stick = lesson.target.stick;
@@ -131,6 +107,7 @@ impl Course<'_> {
             }
         };
         lesson.target.values = picked.iter().map(|&at| decide(scores, at, offsets)).collect();
+        lesson.target.previous.fill(f32::NAN);
         lesson.target.spikes.fill(false);
         let fitted = Fitted::linear(lesson).grown(ROUNDS, self.progress)?;
         let (own_scores, no_offsets) = (fitted.assess().0, vec![0.0; offsets.len()]);
@@ -142,9 +119,6 @@ impl Course<'_> {
             .enumerate()
             .map(|(row, &shown)| (shown, decide(&own_scores, row, &no_offsets)));
         let nearness = super::agreement::measure(offsets.len(), &pairs.collect::<Vec<_>>());
-        Ok((
-            fitted.write(&no_offsets, self.examples.demonstration.schema, self.branch),
-            round_to_digits(nearness, 3),
-        ))
+        Ok((fitted.write(&no_offsets, self.examples.demonstration.schema, self.branch), round_to_digits(nearness, 3)))
     }
 }

@@ -44,12 +44,8 @@ impl Validator<'_> {
     /// How many folds are held out in turn. One fold of a long demonstration is evidence enough.
     pub(super) fn folds(&self) -> usize {
         let demonstration = self.examples.demonstration;
-        let frames: usize = demonstration
-            .spans
-            .iter()
-            .filter(|span| !span.mirrored)
-            .map(|span| span.frames.len())
-            .sum();
+        let frames: usize =
+            demonstration.spans.iter().filter(|span| !span.mirrored).map(|span| span.frames.len()).sum();
         (8000 / frames).clamp(1, demonstration.folds)
     }
 
@@ -76,33 +72,23 @@ impl Validator<'_> {
         let fold = |fold: usize| {
             let rows = self.training_rows(&recipe, fold);
             let action = self.course(&recipe).teach(recipe.method, &rows, false)?.action;
-            let mut comparisons =
-                self.replay(fold, &[(recipe.branch, &action)], Past::Demonstrators)?;
+            let mut comparisons = self.replay(fold, &[(recipe.branch, &action)], Past::Demonstrators)?;
             let frames = rows.iter().filter(|&&row| !self.examples.span(row).mirrored).count();
             Ok((action, frames, comparisons.swap_remove(recipe.branch)))
         };
-        let folds: Vec<_> =
-            (0..self.folds()).into_par_iter().with_max_len(1).map(fold).collect::<Result<_>>()?;
+        let folds: Vec<_> = (0..self.folds()).into_par_iter().with_max_len(1).map(fold).collect::<Result<_>>()?;
         let frames = folds.iter().map(|fold| fold.1).sum::<usize>() / folds.len();
         let comparisons = folds.iter().flat_map(|fold| fold.2.iter().copied()).collect();
-        Ok(Trial {
-            recipe,
-            frames,
-            comparisons,
-            actions: folds.into_iter().map(|fold| fold.0).collect(),
-        })
+        Ok(Trial { recipe, frames, comparisons, actions: folds.into_iter().map(|fold| fold.0).collect() })
     }
 
     /// The first `share` of the rows outside a fold, as if the person had stopped earlier.
     fn training_rows(&self, recipe: &Recipe, fold: usize) -> Vec<usize> {
         let mut rows = self.examples.rows(recipe.branch);
         rows.retain(|&row| self.examples.span(row).fold != fold);
-        let (real, mirrored) =
-            rows.split_at(rows.partition_point(|&row| !self.examples.span(row).mirrored));
+        let (real, mirrored) = rows.split_at(rows.partition_point(|&row| !self.examples.span(row).mirrored));
         [real, mirrored]
-            .map(|rows| {
-                &rows[..(rows.len() as f32 * recipe.share).ceil().min(rows.len() as f32) as usize]
-            })
+            .map(|rows| &rows[..(rows.len() as f32 * recipe.share).ceil().min(rows.len() as f32) as usize])
             .concat()
     }
 
@@ -118,12 +104,6 @@ impl Validator<'_> {
             .map(|branch| blank_action(self.examples, branch))
             .collect();
         actions.iter().for_each(|(branch, action)| file.actions[*branch] = (*action).clone());
-        Ok(replay(
-            &Skill::compile(file)?,
-            self.examples.demonstration,
-            past,
-            |span| span.fold == fold,
-            |_, _| {},
-        ))
+        Ok(replay(&Skill::compile(file)?, self.examples.demonstration, past, |span| span.fold == fold, |_, _| {}))
     }
 }

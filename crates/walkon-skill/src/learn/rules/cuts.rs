@@ -41,8 +41,7 @@ impl Cuts {
         let (mut filled, mut below) = (0, 0.0);
         for group in groups {
             // A value that is very common gets a bin of its own.
-            if (filled >= size || filled > 0 && group.len() >= size) && thresholds.len() + 1 < BINS
-            {
+            if (filled >= size || filled > 0 && group.len() >= size) && thresholds.len() + 1 < BINS {
                 thresholds.push(shortest_between(below, group[0].0));
                 filled = 0;
             }
@@ -55,13 +54,7 @@ impl Cuts {
     /// The threshold that lets in the most `benefits` among the rows of `mask`, and their sum.
     ///
     /// Where several are about as good, it is the median of their likelihood.
-    fn place(
-        &self,
-        lesson: &Lesson,
-        mask: &[f32],
-        benefits: &[f32],
-        below: bool,
-    ) -> Option<(f64, f32)> {
+    fn place(&self, lesson: &Lesson, mask: &[f32], benefits: &[f32], below: bool) -> Option<(f64, f32)> {
         let values = &lesson.features[self.feature].tested;
         let mut gaps = Vec::new();
         let (mut sum, mut last) = (0.0, None);
@@ -75,9 +68,7 @@ impl Cuts {
         gaps.iter_mut().filter(|_| !below).for_each(|gap| gap.0 = sum - gap.0);
         let best = gaps.iter().map(|gap| gap.0).max_by(f64::total_cmp)?;
         gaps.retain(|gap| gap.0 > best - 4.0);
-        let mass = |&(benefit, low, high): &(f64, f32, f32)| {
-            libm::exp(benefit - best) * f64::from(high - low)
-        };
+        let mass = |&(benefit, low, high): &(f64, f32, f32)| libm::exp(benefit - best) * f64::from(high - low);
         let mut left = 0.5 * gaps.iter().map(mass).sum::<f64>();
         let &(benefit, low, high) = gaps.iter().find(|gap| {
             left -= mass(gap);
@@ -99,11 +90,8 @@ impl Fitter<'_> {
             let condition = conditions.remove(at);
             let others = mask_of(&conditions);
             let own = cuts.iter().find(|cuts| cuts.feature == condition.feature);
-            match own.and_then(|cuts| cuts.place(self.lesson, &others, &benefits, condition.below))
-            {
-                Some((benefit, _))
-                    if !conditions.is_empty()
-                        && benefit - total(&others) < self.condition_price => {}
+            match own.and_then(|cuts| cuts.place(self.lesson, &others, &benefits, condition.below)) {
+                Some((benefit, _)) if !conditions.is_empty() && benefit - total(&others) < self.condition_price => {}
                 Some((_, threshold)) => conditions.insert(at, Condition { threshold, ..condition }),
                 None if conditions.is_empty() => conditions.push(condition),
                 None => {}
@@ -112,8 +100,7 @@ impl Fitter<'_> {
         if conditions.len() < MOST_CONDITIONS {
             let mask = mask_of(&conditions);
             let best = cuts.iter().flat_map(|cuts| {
-                [true, false]
-                    .map(|below| (binned_benefit(cuts, &mask, &benefits, below), cuts, below))
+                [true, false].map(|below| (binned_benefit(cuts, &mask, &benefits, below), cuts, below))
             });
             if let Some((_, cuts, below)) = best.max_by(|a, b| a.0.total_cmp(&b.0))
                 && let Some((benefit, threshold)) = cuts.place(self.lesson, &mask, &benefits, below)
@@ -127,11 +114,8 @@ impl Fitter<'_> {
 
     /// For each row, inside `region` or not, how much the region's terms would lower its loss.
     fn benefits(&self, model: &Model, region: &Region) -> Vec<f32> {
-        let (own, mut terms): (Vec<Term>, Vec<Term>) = model
-            .terms
-            .iter()
-            .cloned()
-            .partition(|term| term.region.conditions == region.conditions);
+        let (own, mut terms): (Vec<Term>, Vec<Term>) =
+            model.terms.iter().cloned().partition(|term| term.region.conditions == region.conditions);
         let (mut scores, mut assessment) = (Vec::new(), Assessment::default());
         let mut losses = |terms: &[Term]| {
             self.write_scores(terms, &mut scores);

@@ -34,15 +34,16 @@ impl<'a> Fitter<'a> {
             kernels: Kernels::best(),
             // Prices rise with a long demonstration, so that its rules stay few.
             term_price: f64::from(tune("term", 1.0)) + evidence * f64::from(tune("termn", 5e-4)),
-            condition_price: choices
-                + f64::from(tune("cond", 3.0))
-                + evidence * f64::from(tune("condn", 5e-4)),
+            condition_price: choices + f64::from(tune("cond", 3.0)) + evidence * f64::from(tune("condn", 5e-4)),
             prior_scale: if lesson.target.stick.is_some() {
-                1.0
+                f64::from(tune("aps", 1.0))
             } else {
                 f64::from(tune("ps", 3.0))
             },
-            prior: (f64::from(tune("pa", 0.75)), f64::from(tune("ridge", 0.003))),
+            prior: (
+                f64::from(tune("pa", 0.75)),
+                f64::from(if lesson.target.stick.is_some() { tune("aridge", 0.003) } else { tune("ridge", 0.003) }),
+            ),
             scores: Vec::new(),
             assessment: Assessment::default(),
         }
@@ -56,10 +57,7 @@ impl<'a> Fitter<'a> {
     /// A model with only a starting score for each output.
     pub(super) fn blank(&mut self) -> Model {
         let everywhere = Region::new(self.lesson, &[]);
-        let terms = self
-            .outputs()
-            .map(|output| Term::new(self.lesson, &everywhere, None, output))
-            .collect();
+        let terms = self.outputs().map(|output| Term::new(self.lesson, &everywhere, None, output)).collect();
         let mut model = Model { terms, noise: self.lesson.target.first_noise(), objective: 0.0 };
         self.evaluate(&mut model);
         model
@@ -87,11 +85,7 @@ impl<'a> Fitter<'a> {
         scores.clear();
         scores.resize(rows * self.lesson.target.outputs, 0.0);
         for term in terms {
-            self.kernels.add_scaled(
-                &mut scores[term.output * rows..][..rows],
-                term.weight,
-                &term.column,
-            );
+            self.kernels.add_scaled(&mut scores[term.output * rows..][..rows], term.weight, &term.column);
         }
     }
 
@@ -103,8 +97,7 @@ impl<'a> Fitter<'a> {
         self.scores = scores;
         let conditions: usize = model.regions().iter().map(|region| region.conditions.len()).sum();
         let penalties: f64 = model.terms.iter().map(|term| self.penalty(term)).sum();
-        model.objective =
-            self.assessment.loss + penalties + self.condition_price * conditions as f64;
+        model.objective = self.assessment.loss + penalties + self.condition_price * conditions as f64;
     }
 
     /// Takes up to `steps` Newton steps. Afterwards the model is the one evaluated last.
@@ -115,7 +108,7 @@ impl<'a> Fitter<'a> {
             let curvature = self.curvature(&model.terms, model.terms.len());
             let Some(step) = curvature.solve(&self.downhill(&model.terms)) else { return };
             if model.noise.is_present() {
-                model.noise = self.lesson.target.estimate_noise(&self.assessment);
+                model.noise = self.lesson.target.estimate_noise(&model.noise, &self.assessment);
             }
             // Slips make the true curvature lower than the one used, so a longer step is tried first.
             let longest = if self.lesson.target.stick.is_some() { 1.0 } else { tune("over", 1.5) };
@@ -140,30 +133,20 @@ impl<'a> Fitter<'a> {
     pub(super) fn downhill(&self, terms: &[Term]) -> Vec<f64> {
         let rows = self.lesson.target.len();
         let pull = |term: &Term| {
-            f64::from(
-                self.kernels
-                    .dot(&term.column, &self.assessment.pulls[term.output * rows..][..rows]),
-            )
+            f64::from(self.kernels.dot(&term.column, &self.assessment.pulls[term.output * rows..][..rows]))
         };
-        terms
-            .iter()
-            .map(|term| pull(term) - self.stiffness(term) * f64::from(term.weight))
-            .collect()
+        terms.iter().map(|term| pull(term) - self.stiffness(term) * f64::from(term.weight)).collect()
     }
 
     /// Writes the second derivative between two outputs' scores, for the rows from `start`.
     pub(super) fn coupling(&self, (one, other): (usize, usize), start: usize, out: &mut [f32]) {
-        let (rows, curvatures) =
-            (self.lesson.target.len(), &self.assessment.curvatures[start..][..out.len()]);
+        let (rows, curvatures) = (self.lesson.target.len(), &self.assessment.curvatures[start..][..out.len()]);
         if self.lesson.target.stick.is_some() {
             return out.copy_from_slice(curvatures);
         }
-        let [ones, others] = [one, other]
-            .map(|output| &self.assessment.chances[output * rows + start..][..out.len()]);
+        let [ones, others] = [one, other].map(|output| &self.assessment.chances[output * rows + start..][..out.len()]);
         let same = f32::from(one == other);
-        for ((out, curvature), (one, other)) in
-            out.iter_mut().zip(curvatures).zip(ones.iter().zip(others))
-        {
+        for ((out, curvature), (one, other)) in out.iter_mut().zip(curvatures).zip(ones.iter().zip(others)) {
             *out = curvature * one * (same - other);
         }
     }
@@ -178,20 +161,12 @@ impl<'a> Fitter<'a> {
             let length = CHUNK.min(self.lesson.target.len() - start);
             let part = |at: usize| &terms[at].column[start..][..length];
             for (one, ones) in by_output.iter().enumerate().filter(|(_, ones)| !ones.is_empty()) {
-                for (other, others) in
-                    by_output[..=one].iter().enumerate().filter(|(_, others)| !others.is_empty())
-                {
+                for (other, others) in by_output[..=one].iter().enumerate().filter(|(_, others)| !others.is_empty()) {
                     self.coupling((one, other), start, &mut coupling[..length]);
                     for &row in ones {
                         self.kernels.multiply(&mut weighted, &coupling, part(row));
-                        for &column in
-                            others.iter().filter(|&&column| one != other || column <= row)
-                        {
-                            matrix.add(
-                                row,
-                                column,
-                                self.kernels.dot(&weighted[..length], part(column)).into(),
-                            );
+                        for &column in others.iter().filter(|&&column| one != other || column <= row) {
+                            matrix.add(row, column, self.kernels.dot(&weighted[..length], part(column)).into());
                         }
                     }
                 }

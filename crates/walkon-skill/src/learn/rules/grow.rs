@@ -9,6 +9,7 @@ use super::cuts::{BINS, Cuts, MOST_CONDITIONS};
 use super::fit::Fitter;
 use super::model::{Model, Region, Term};
 use super::scan::Lead;
+use crate::input::Input;
 use crate::learn::{Progress, tune};
 
 /// This many candidate terms are weighed against each other at once.
@@ -21,7 +22,8 @@ impl Fitter<'_> {
     pub(super) fn linear(&mut self) -> Model {
         let mut model = self.blank();
         let everywhere = model.terms[0].region.clone();
-        let features: Vec<_> = (0..self.lesson.features.len()).collect();
+        let is_plain = |&at: &usize| !matches!(self.lesson.features[at].input, Some(Input::Size(_)));
+        let features: Vec<_> = (0..self.lesson.features.len()).filter(is_plain).collect();
         let mut candidates = self.candidates(&model, &everywhere, &features);
         if candidates.len() <= SHORTLIST {
             model.terms.append(&mut candidates);
@@ -31,8 +33,7 @@ impl Fitter<'_> {
         self.fit(&mut model, 3);
         for _ in 0..4 {
             candidates.retain(|term| !model.terms.iter().any(|known| known.is_like(term)));
-            if self.add_worthwhile(&mut model, self.shortlist(candidates.clone(), SHORTLIST)) <= 0.0
-            {
+            if self.add_worthwhile(&mut model, self.shortlist(candidates.clone(), SHORTLIST)) <= 0.0 {
                 break;
             }
             self.fit(&mut model, 8);
@@ -41,13 +42,10 @@ impl Fitter<'_> {
     }
 
     /// Prunes a fitted model, and adds up to `rounds` regions to it.
-    pub(super) fn grow(
-        &mut self,
-        model: &mut Model,
-        rounds: usize,
-        progress: &Progress,
-    ) -> Result<()> {
+    pub(super) fn grow(&mut self, model: &mut Model, rounds: usize, progress: &Progress) -> Result<()> {
         self.fit(model, 10);
+        self.prune(model);
+        self.enrich(model, &[]);
         self.prune(model);
         let cuts = if rounds > 0 { self.cuts(model) } else { Vec::new() };
         for _ in 0..rounds {
@@ -56,13 +54,9 @@ impl Fitter<'_> {
             let parents = self.parents(model);
             let mut leads = self.bends(&parents, &cuts, &features);
             leads.truncate(tune("bends", 3.0) as usize);
-            leads.extend(
-                self.surprises(model, &parents, &cuts).into_iter().take(tune("surp", 2.0) as usize),
-            );
-            let trials: Vec<_> =
-                leads.iter().filter_map(|lead| self.try_lead(model, lead, &features)).collect();
-            let Some((mut best, region)) =
-                trials.into_iter().min_by(|a, b| a.0.objective.total_cmp(&b.0.objective))
+            leads.extend(self.surprises(model, &parents, &cuts).into_iter().take(tune("surp", 2.0) as usize));
+            let trials: Vec<_> = leads.iter().filter_map(|lead| self.try_lead(model, lead, &features)).collect();
+            let Some((mut best, region)) = trials.into_iter().min_by(|a, b| a.0.objective.total_cmp(&b.0.objective))
             else {
                 break;
             };
@@ -89,12 +83,7 @@ impl Fitter<'_> {
     }
 
     /// The model with terms in the lead's region, roughly fitted, if any are worth adding.
-    fn try_lead(
-        &mut self,
-        model: &Model,
-        lead: &Lead,
-        features: &[usize],
-    ) -> Option<(Model, Rc<Region>)> {
+    fn try_lead(&mut self, model: &Model, lead: &Lead, features: &[usize]) -> Option<(Model, Rc<Region>)> {
         let region = Region::new(self.lesson, &lead.conditions);
         let mut trial = model.clone();
         if let Some(option) = lead.overlooked {
@@ -102,12 +91,8 @@ impl Fitter<'_> {
         }
         self.evaluate(&mut trial);
         let mut features = features.to_vec();
-        features.extend(
-            lead.conditions
-                .last()
-                .map(|condition| condition.feature)
-                .filter(|own| !features.contains(own)),
-        );
+        features
+            .extend(lead.conditions.last().map(|condition| condition.feature).filter(|own| !features.contains(own)));
         let candidates = self.shortlist(self.candidates(&trial, &region, &features), SHORTLIST);
         self.add_worthwhile(&mut trial, candidates);
         (trial.terms.len() > model.terms.len()).then(|| {
@@ -118,8 +103,7 @@ impl Fitter<'_> {
 
     /// Gives `option` a bonus in `region`, as large as it takes to outweigh sharp scores.
     fn overrule(&mut self, model: &mut Model, region: &Rc<Region>, option: usize) {
-        let (output, sign) =
-            if self.outputs().contains(&option) { (option, 1.0) } else { (1, -1.0) };
+        let (output, sign) = if self.outputs().contains(&option) { (option, 1.0) } else { (1, -1.0) };
         model.terms.push(Term::new(self.lesson, region, None, output));
         let last = model.terms.len() - 1;
         let objective = |size: f32| {
@@ -128,18 +112,15 @@ impl Fitter<'_> {
             (model.objective, sign * size)
         };
         let tried = [2.0, 5.0, 12.0, 30.0, 70.0].map(objective);
-        model.terms[last].weight =
-            tried.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).map_or(0.0, |best| best.1);
+        model.terms[last].weight = tried.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).map_or(0.0, |best| best.1);
     }
 
     /// Offers the fitted model's regions more terms, which a new region may have made worthwhile.
     fn enrich(&mut self, model: &mut Model, features: &[usize]) {
         let all: Vec<_> = (0..self.lesson.features.len()).collect();
-        let offer = |region: &Rc<Region>| {
-            self.candidates(model, region, if region.is_everywhere() { &all } else { features })
-        };
-        let candidates =
-            self.shortlist(model.regions().iter().flat_map(offer).collect(), SHORTLIST / 2);
+        let offer =
+            |region: &Rc<Region>| self.candidates(model, region, if region.is_everywhere() { &all } else { features });
+        let candidates = self.shortlist(model.regions().iter().flat_map(offer).collect(), SHORTLIST / 2);
         if self.add_worthwhile(model, candidates) > 0.0 {
             self.fit(model, 6);
         }
@@ -173,9 +154,8 @@ impl Fitter<'_> {
     /// The features that get slopes in new regions: the most important, numbers before flags.
     fn leading_features(&self, model: &Model) -> Vec<usize> {
         let (importance, features) = (self.importance(model), &self.lesson.features);
-        let mut leading: Vec<_> = (0..features.len())
-            .filter(|&at| features[at].only_for.is_none() && features[at].can_weigh(0))
-            .collect();
+        let mut leading: Vec<_> =
+            (0..features.len()).filter(|&at| features[at].only_for.is_none() && features[at].can_weigh(0) && !matches!(features[at].input, Some(Input::Size(_)))).collect();
         let rank = |at: usize| importance[at] * if features[at].is_flag { 0.25 } else { 1.0 };
         leading.sort_by(|&a, &b| rank(b).total_cmp(&rank(a)));
         leading.truncate(LANES - 1);
@@ -185,15 +165,12 @@ impl Fitter<'_> {
     /// The features to seek conditions on: those in the model, and those whose bins differ most in
     /// what was done.
     fn cuts(&self, model: &Model) -> Vec<Cuts> {
-        let features = (0..self.lesson.features.len())
-            .filter(|&at| !self.lesson.features[at].tested.is_empty());
+        let features = (0..self.lesson.features.len()).filter(|&at| !self.lesson.features[at].tested.is_empty());
         let mut cuts: Vec<_> = features.map(|feature| Cuts::new(self.lesson, feature)).collect();
         if cuts.len() > MOST_CUT_FEATURES {
             let importance = self.importance(model);
-            let mut ranked: Vec<_> = cuts
-                .into_iter()
-                .map(|cuts| (importance[cuts.feature] > 0.0, self.unevenness(&cuts), cuts))
-                .collect();
+            let mut ranked: Vec<_> =
+                cuts.into_iter().map(|cuts| (importance[cuts.feature] > 0.0, self.unevenness(&cuts), cuts)).collect();
             ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
             // Half of the places go by unevenness alone.
             ranked[MOST_CUT_FEATURES / 2..].sort_by_key(|entry| !entry.0);
@@ -209,14 +186,11 @@ impl Fitter<'_> {
         for (output, fitted) in self.assessment.chances.chunks_exact(target.len()).enumerate() {
             let mut bins = [(0.0, 0.0); BINS + 1];
             for ((&bin, fitted), &value) in cuts.bins.iter().zip(fitted).zip(&target.values) {
-                let miss =
-                    if target.stick.is_some() { value } else { f32::from(value == output as f32) }
-                        - fitted;
+                let miss = if target.stick.is_some() { value } else { f32::from(value == output as f32) } - fitted;
                 let (sum, squares) = &mut bins[usize::from(bin)];
                 (*sum, *squares) = (*sum + miss, *squares + miss * miss);
             }
-            let whole =
-                bins.iter().fold((0.0, 0.0), |total, bin| (total.0 + bin.0, total.1 + bin.1));
+            let whole = bins.iter().fold((0.0, 0.0), |total, bin| (total.0 + bin.0, total.1 + bin.1));
             let mut side = (0.0, 0.0);
             for bin in &bins[..cuts.thresholds.len()] {
                 side = (side.0 + bin.0, side.1 + bin.1);

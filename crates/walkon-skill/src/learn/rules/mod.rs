@@ -76,12 +76,7 @@ impl Fitted {
     }
 
     /// The rules, with `offsets` added to each option's score.
-    pub(super) fn write(
-        mut self,
-        offsets: &[f32],
-        schema: &Schema,
-        branch: usize,
-    ) -> Vec<RuleFile> {
+    pub(super) fn write(mut self, offsets: &[f32], schema: &Schema, branch: usize) -> Vec<RuleFile> {
         // Of two options only the second has rules, so it takes the first one's offset too.
         let shift = if offsets.len() == 2 { offsets[0] } else { 0.0 };
         for term in self.model.terms.iter_mut().filter(|term| term.is_base()) {
@@ -95,19 +90,13 @@ impl Fitted {
 /// Returns each option's bias and each feature's weight.
 pub(super) fn fit_probes(lesson: &Lesson) -> (Vec<f32>, Vec<f32>) {
     let everywhere = Region::new(lesson, &[]);
-    let biases =
-        (0..lesson.target.outputs).map(|output| Term::new(lesson, &everywhere, None, output));
+    let biases = (0..lesson.target.outputs).map(|output| Term::new(lesson, &everywhere, None, output));
     let probes = lesson.features.iter().enumerate().map(|(feature, probe)| {
-        Term::new(
-            lesson,
-            &everywhere,
-            Some(Slope { feature, centre: 0.0 }),
-            probe.only_for.unwrap_or(0),
-        )
+        Term::new(lesson, &everywhere, Some(Slope { feature, centre: 0.0 }), probe.only_for.unwrap_or(0))
     });
     let mut model = Model {
         terms: biases.chain(probes).collect(),
-        noise: Noise::Slips(vec![0.0; lesson.target.outputs]),
+        noise: Noise::Keys { slips: vec![0.0; lesson.target.outputs], hold: 0.0 },
         objective: 0.0,
     };
     Fitter::new(lesson).fit(&mut model, 20);

@@ -41,17 +41,14 @@ impl Region {
                 .iter_mut()
                 .find(|known| (known.feature, known.below) == (condition.feature, condition.below))
             {
-                Some(known) if condition.below == (condition.threshold < known.threshold) => {
-                    *known = condition
-                }
+                Some(known) if condition.below == (condition.threshold < known.threshold) => *known = condition,
                 Some(_) => {}
                 None => conditions.push(condition),
             }
         }
         let mut mask = vec![1.0; lesson.target.len()];
         for condition in &conditions {
-            for (inside, &value) in mask.iter_mut().zip(&lesson.features[condition.feature].tested)
-            {
+            for (inside, &value) in mask.iter_mut().zip(&lesson.features[condition.feature].tested) {
                 *inside = if condition.holds(value) { *inside } else { 0.0 };
             }
         }
@@ -82,12 +79,7 @@ pub(super) struct Term {
 }
 
 impl Term {
-    pub(super) fn new(
-        lesson: &Lesson,
-        region: &Rc<Region>,
-        slope: Option<Slope>,
-        output: usize,
-    ) -> Self {
+    pub(super) fn new(lesson: &Lesson, region: &Rc<Region>, slope: Option<Slope>, output: usize) -> Self {
         let column = match slope {
             Some(Slope { feature, centre }) => lesson.features[feature]
                 .standard

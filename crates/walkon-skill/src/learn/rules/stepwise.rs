@@ -16,21 +16,15 @@ const MOST_TERMS: usize = 96;
 
 impl Fitter<'_> {
     /// Terms that `model` lacks in `region`: a constant and a slope on each of `features`, for each output.
-    pub(super) fn candidates(
-        &self,
-        model: &Model,
-        region: &Rc<Region>,
-        features: &[usize],
-    ) -> Vec<Term> {
+    pub(super) fn candidates(&self, model: &Model, region: &Rc<Region>, features: &[usize]) -> Vec<Term> {
         let size = self.kernels.dot(&region.mask, &region.mask).max(1.0);
         let slope = |&feature: &usize| {
             let column = &self.lesson.features[feature];
             // A slope that starts at its own threshold bends the score there without a jump.
-            let centre =
-                match region.conditions.iter().find(|condition| condition.feature == feature) {
-                    Some(condition) => (condition.threshold - column.centre) / column.scale,
-                    None => self.kernels.dot(&region.mask, &column.standard) / size,
-                };
+            let centre = match region.conditions.iter().find(|condition| condition.feature == feature) {
+                Some(condition) => (condition.threshold - column.centre) / column.scale,
+                None => self.kernels.dot(&region.mask, &column.standard) / size,
+            };
             Some(Slope { feature, centre })
         };
         let is_fixed = |feature: usize| {
@@ -38,17 +32,12 @@ impl Fitter<'_> {
                 && region.conditions.iter().any(|condition| condition.feature == feature)
         };
         let mut candidates = Vec::new();
-        for slope in std::iter::once(None)
-            .chain(features.iter().filter(|&&feature| !is_fixed(feature)).map(slope))
-        {
+        for slope in std::iter::once(None).chain(features.iter().filter(|&&feature| !is_fixed(feature)).map(slope)) {
             let first = Term::new(self.lesson, region, slope, 0);
-            let allowed = |output: &usize| {
-                slope.is_none_or(|slope| self.lesson.features[slope.feature].can_weigh(*output))
-            };
-            let terms =
-                self.outputs().filter(allowed).map(|output| Term { output, ..first.clone() });
-            candidates
-                .extend(terms.filter(|term| !model.terms.iter().any(|known| known.is_like(term))));
+            let allowed =
+                |output: &usize| slope.is_none_or(|slope| self.lesson.features[slope.feature].can_weigh(*output));
+            let terms = self.outputs().filter(allowed).map(|output| Term { output, ..first.clone() });
+            candidates.extend(terms.filter(|term| !model.terms.iter().any(|known| known.is_like(term))));
         }
         candidates
     }
@@ -59,18 +48,13 @@ impl Fitter<'_> {
             return candidates;
         }
         let rows = self.lesson.target.len();
-        let (mut couplings, mut weighted) =
-            (vec![0.0; rows * self.lesson.target.outputs], vec![0.0; rows]);
+        let (mut couplings, mut weighted) = (vec![0.0; rows * self.lesson.target.outputs], vec![0.0; rows]);
         for (output, coupling) in couplings.chunks_exact_mut(rows).enumerate() {
             self.coupling((output, output), 0, coupling);
         }
         let pulls = self.downhill(&candidates);
         let gain = |(term, pull): (Term, f64)| {
-            self.kernels.multiply(
-                &mut weighted,
-                &couplings[term.output * rows..][..rows],
-                &term.column,
-            );
+            self.kernels.multiply(&mut weighted, &couplings[term.output * rows..][..rows], &term.column);
             (pull * pull / (1.0 + f64::from(self.kernels.dot(&weighted, &term.column))), term)
         };
         let mut ranked: Vec<_> = candidates.into_iter().zip(pulls).map(gain).collect();
@@ -84,9 +68,7 @@ impl Fitter<'_> {
         let last = terms.len();
         let mut matrix = self.curvature(terms, last + 1);
         for (row, pull) in self.downhill(terms).into_iter().enumerate() {
-            let held: f64 = (0..known)
-                .map(|column| matrix[(row, column)] * f64::from(terms[column].weight))
-                .sum();
+            let held: f64 = (0..known).map(|column| matrix[(row, column)] * f64::from(terms[column].weight)).sum();
             matrix.add(row, last, pull + held);
         }
         (0..known).for_each(|pivot| matrix.sweep(pivot));
@@ -102,16 +84,9 @@ impl Fitter<'_> {
         let mut waiting: Vec<_> = (known..terms.len()).collect();
         let mut promised = 0.0;
         while model.terms.len() < MOST_TERMS + self.lesson.target.outputs {
-            let gain =
-                |&at: &usize| (0.5 * matrix[(at, terms.len())].powi(2) / matrix[(at, at)], at);
-            let best = waiting
-                .iter()
-                .map(gain)
-                .filter(|best| best.0.is_finite())
-                .max_by(|a, b| a.0.total_cmp(&b.0));
-            let Some((gain, at)) =
-                best.filter(|best| best.0 > f64::from(tune("addf", 1.0)) * self.term_price)
-            else {
+            let gain = |&at: &usize| (0.5 * matrix[(at, terms.len())].powi(2) / matrix[(at, at)], at);
+            let best = waiting.iter().map(gain).filter(|best| best.0.is_finite()).max_by(|a, b| a.0.total_cmp(&b.0));
+            let Some((gain, at)) = best.filter(|best| best.0 > f64::from(tune("addf", 1.0)) * self.term_price) else {
                 break;
             };
             matrix.sweep(at);
@@ -152,20 +127,13 @@ impl Fitter<'_> {
         while removed.len() < most {
             let profit = |&at: &usize| {
                 let region = &terms[at].region.conditions;
-                let is_alone =
-                    kept.iter().filter(|&&other| terms[other].region.conditions == *region).count()
-                        == 1;
-                let price = self.term_price
-                    + if is_alone { self.condition_price * region.len() as f64 } else { 0.0 };
+                let is_alone = kept.iter().filter(|&&other| terms[other].region.conditions == *region).count() == 1;
+                let price = self.term_price + if is_alone { self.condition_price * region.len() as f64 } else { 0.0 };
                 (-0.5 * matrix[(at, last)].powi(2) / matrix[(at, at)] - price, at)
             };
-            let free = kept.iter().filter(|&&at| {
-                !terms[at].is_base() && !needed.iter().any(|term| term.is_like(&terms[at]))
-            });
-            let Some((_, at)) = free
-                .map(profit)
-                .filter(|weakest| weakest.0 < 0.0)
-                .min_by(|a, b| a.0.total_cmp(&b.0))
+            let free =
+                kept.iter().filter(|&&at| !terms[at].is_base() && !needed.iter().any(|term| term.is_like(&terms[at])));
+            let Some((_, at)) = free.map(profit).filter(|weakest| weakest.0 < 0.0).min_by(|a, b| a.0.total_cmp(&b.0))
             else {
                 break;
             };
@@ -173,10 +141,8 @@ impl Fitter<'_> {
             kept.retain(|&other| other != at);
             removed.push(terms[at].clone());
         }
-        let terms = kept
-            .into_iter()
-            .map(|at| Term { weight: matrix[(at, last)] as f32, ..terms[at].clone() })
-            .collect();
+        let terms =
+            kept.into_iter().map(|at| Term { weight: matrix[(at, last)] as f32, ..terms[at].clone() }).collect();
         (Model { terms, ..model.clone() }, removed)
     }
 }

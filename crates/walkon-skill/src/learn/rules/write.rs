@@ -19,12 +19,7 @@ pub(in crate::learn) fn option_value(branch: &Branch, option: usize) -> Value {
 }
 
 /// One rule for each region and output that has terms.
-pub(super) fn rules(
-    model: &Model,
-    lesson: &Lesson,
-    schema: &Schema,
-    branch: usize,
-) -> Vec<RuleFile> {
+pub(super) fn rules(model: &Model, lesson: &Lesson, schema: &Schema, branch: usize) -> Vec<RuleFile> {
     let mut rules = Vec::new();
     for region in model.regions() {
         for output in 0..lesson.target.outputs {
@@ -35,16 +30,9 @@ pub(super) fn rules(
                 .collect();
             if !terms.is_empty() {
                 let (add, weights) = sum(&terms, lesson, schema);
-                let when = region
-                    .conditions
-                    .iter()
-                    .map(|condition| condition_text(condition, lesson, schema))
-                    .collect();
-                let option = lesson
-                    .target
-                    .stick
-                    .is_none()
-                    .then(|| option_value(&schema.actions[branch], output));
+                let when =
+                    region.conditions.iter().map(|condition| condition_text(condition, lesson, schema)).collect();
+                let option = lesson.target.stick.is_none().then(|| option_value(&schema.actions[branch], output));
                 rules.push(RuleFile { when, option, add, weights });
             }
         }
@@ -54,16 +42,13 @@ pub(super) fn rules(
 
 /// The constant and the weights of a rule, with the standardising undone. The weightiest come first.
 fn sum(terms: &[&Term], lesson: &Lesson, schema: &Schema) -> (f32, IndexMap<String, f32>) {
-    let (origin, unit) =
-        lesson.target.stick.map_or((0.0, 1.0), |stick| (stick.centre, stick.scale));
+    let (origin, unit) = lesson.target.stick.map_or((0.0, 1.0), |stick| (stick.centre, stick.scale));
     let mut add = if terms[0].region.is_everywhere() { f64::from(origin) } else { 0.0 };
     let mut terms = terms.to_vec();
     terms.sort_by(|a, b| b.weight.abs().total_cmp(&a.weight.abs()));
     let mut weights = IndexMap::new();
     for term in terms {
-        let Some((slope, feature)) =
-            term.slope.map(|slope| (slope, &lesson.features[slope.feature]))
-        else {
+        let Some((slope, feature)) = term.slope.map(|slope| (slope, &lesson.features[slope.feature])) else {
             add += f64::from(term.weight * unit);
             continue;
         };
