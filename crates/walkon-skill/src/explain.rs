@@ -9,6 +9,8 @@ use walkon_data::names::{counted, listed};
 use crate::Skill;
 use crate::format::{ActionFile, RuleFile, plain};
 
+const LINE_WIDTH: usize = 100;
+
 /// A skill described for people. Print it, or serialise it.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
@@ -106,7 +108,16 @@ fn listing(rules: &[RuleFile]) -> String {
     let mut text = String::new();
     for group in rules.chunk_by(|a, b| a.when == b.when) {
         text += &format!("  {}\n", group[0].heading());
-        group.iter().for_each(|rule| text += &format!("    {:>width$} {}\n", target(rule), rule.sum()));
+        for rule in group {
+            let mut line = format!("    {:>width$}", target(rule));
+            for term in rule.terms() {
+                if line.chars().count() + term.chars().count() >= LINE_WIDTH {
+                    text += &std::mem::replace(&mut line, format!("\n{:1$}", "", width + 6));
+                }
+                line += &format!(" {term}");
+            }
+            text += &format!("{line}\n");
+        }
     }
     text
 }

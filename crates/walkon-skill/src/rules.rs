@@ -92,18 +92,18 @@ fn gate(condition: &str, catalogue: &mut Catalogue) -> Result<(usize, f32, f32)>
 }
 
 impl RuleFile {
-    /// The sum alone, as in `1.5 - 2 x + 0.3 [light is red]`.
-    pub(crate) fn sum(&self) -> String {
-        let mut text = if self.add != 0.0 || self.weights.is_empty() { self.add.to_string() } else { String::new() };
+    /// The parts of its sum, as in `1.5`, `- 2 x` and `+ 0.3 [light is red]`.
+    pub(crate) fn terms(&self) -> Vec<String> {
+        let mut terms = Vec::from_iter((self.add != 0.0 || self.weights.is_empty()).then(|| self.add.to_string()));
         for (name, weight) in &self.weights {
-            let sign = match (text.is_empty(), *weight < 0.0) {
+            let sign = match (terms.is_empty(), *weight < 0.0) {
                 (true, negative) => ["", "-"][usize::from(negative)],
-                (false, negative) => [" + ", " - "][usize::from(negative)],
+                (false, negative) => ["+ ", "- "][usize::from(negative)],
             };
             let name = if name.contains(' ') { format!("[{name}]") } else { name.clone() };
-            text += &format!("{sign}{} {name}", weight.abs());
+            terms.push(format!("{sign}{} {name}", weight.abs()));
         }
-        text
+        terms
     }
 
     /// The conditions alone, as in `if x < 2 and light is red`.
@@ -116,9 +116,9 @@ impl fmt::Display for RuleFile {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.option {
             Some(option) => {
-                write!(out, "{}: {} gets {}", self.heading(), plain(option), self.sum())
+                write!(out, "{}: {} gets {}", self.heading(), plain(option), self.terms().join(" "))
             }
-            None => write!(out, "{}: add {}", self.heading(), self.sum()),
+            None => write!(out, "{}: add {}", self.heading(), self.terms().join(" ")),
         }
     }
 }

@@ -182,7 +182,12 @@ impl Misses {
         let total = comparisons.iter().map(weight).sum::<f64>().max(1e-30);
         let stretch =
             |frames: &[Comparison]| frames.iter().map(|frame| weight(frame) * miss(frame)).sum::<f64>() / total;
-        Self { stretches: comparisons.chunk_by(|a, b| a.decision / Self::STRETCH == b.decision / Self::STRETCH).map(stretch).collect() }
+        Self {
+            stretches: comparisons
+                .chunk_by(|a, b| a.decision / Self::STRETCH == b.decision / Self::STRETCH)
+                .map(stretch)
+                .collect(),
+        }
     }
 
     pub(super) fn total(&self) -> f64 {

@@ -1,23 +1,34 @@
 //! Estimating how late the demonstrator reacted.
 //!
 //! Each candidate delay gets a quick model of the actions from the senses that many frames before.
-//! The models may also repeat the last action: a held key shows in the senses that follow it, and
-//! would otherwise make every demonstrator look instant.
+//! A held action shows in the senses that follow it, which would make every demonstrator look
+//! instant. A choice's model allows for holding; an analogue action gets a second model, which may
+//! repeat its last value.
 
 use rayon::prelude::*;
 use walkon_data::Result;
 
+use super::Progress;
 use super::demonstration::Demonstration;
 use super::examples::Examples;
 use super::lesson::{Lesson, Sample};
 use super::rules::Fitted;
-use super::{Progress, tune};
 use crate::format::SenseFile;
 use crate::input::Input;
 
 /// The longest delay that is tried: in seconds, and in frames where the rate is unknown.
 const LONGEST_SECONDS: f32 = 0.6;
 const LONGEST_FRAMES: usize = 30;
+/// The same for a person's usual delay.
+const USUAL_SECONDS: f32 = 0.15;
+const USUAL_FRAMES: f64 = 3.0;
+const ROWS: usize = 3000;
+/// Frames count for less here, so that the delay with the sparsest rules stands out.
+const FRAME_WORTH: f32 = 0.4;
+/// Every candidate gets a few regions, and the best candidates get more.
+const FIRST_ROUNDS: usize = 2;
+const FINALISTS: usize = 4;
+const FINAL_ROUNDS: usize = 5;
 
 pub(super) fn estimate(
     demonstration: &Demonstration,
@@ -32,17 +43,22 @@ pub(super) fn estimate(
         .rate
         .map_or(LONGEST_FRAMES, |rate| ((LONGEST_SECONDS * rate).ceil() as usize).clamp(4, 200));
     let longest = longest.min(demonstration.len() / episodes / 4).max(least);
+    let usual = demonstration.schema.rate.map_or(USUAL_FRAMES, |rate| f64::from(USUAL_SECONDS * rate));
     let misfit = |delay: usize, rounds: usize| -> Result<(f64, usize)> {
-        let examples = Examples::new(demonstration, senses, inputs, delay, tune("drows", 3000.0) as usize);
-        // Of two delays that fit alike, the shorter is believed.
-        let mut misfit = f64::from(tune("dprior", 2.0)) * libm::log1p(delay as f64);
-        for branch in 0..demonstration.schema.actions.len() {
+        let examples = Examples::new(demonstration, senses, inputs, delay, ROWS);
+        // Of two delays that fit alike, the one nearer a person's is believed.
+        let mut misfit = 0.5 * libm::log((1.0 + delay as f64) / (1.0 + usual)).abs();
+        for (branch, declared) in demonstration.schema.actions.iter().enumerate() {
             progress.check()?;
-            let sample = Sample::whole(examples.known_rows(branch).collect());
-            if !sample.rows.is_empty() {
-                let lesson = Lesson::new(&examples, branch, inputs, &sample);
-                let fitted = Fitted::linear(if tune("drep", 1.0) > 0.0 { lesson.with_repetition() } else { lesson });
-                misfit += if rounds > 0 { fitted.grown(rounds, progress)? } else { fitted }.model.objective;
+            let rows: Vec<_> = examples.known_rows(branch).collect();
+            let sample = Sample { stands_for: vec![FRAME_WORTH; rows.len()], rows };
+            if sample.rows.is_empty() {
+                continue;
+            }
+            let lesson = || Lesson::new(&examples, branch, inputs, &sample);
+            let repeating = (declared.option_count() == 0).then(|| lesson().with_repetition());
+            for lesson in repeating.into_iter().chain([lesson()]) {
+                misfit += Fitted::linear(lesson).grown(rounds, progress)?.model.objective;
             }
         }
         Ok((misfit, delay))
@@ -58,7 +74,7 @@ pub(super) fn estimate(
         .collect();
     let mut tried = Vec::new();
     for pair in candidates.chunks(2) {
-        tried.extend(try_all(pair, tune("d1", 0.0) as usize)?);
+        tried.extend(try_all(pair, FIRST_ROUNDS)?);
         rank(&mut tried);
         if tried.iter().filter(|other| other.1 > tried[0].1).count() >= 4 {
             break;
@@ -67,13 +83,13 @@ pub(super) fn estimate(
     let best = tried[0].1;
     let is_new = |delay: &usize| (least..=longest).contains(delay) && tried.iter().all(|other| other.1 != *delay);
     let neighbours: Vec<_> = (best.saturating_sub(best / 5)..=best + best / 5).filter(is_new).collect();
-    tried.extend(try_all(&neighbours, tune("d1", 0.0) as usize)?);
+    tried.extend(try_all(&neighbours, FIRST_ROUNDS)?);
     rank(&mut tried);
 
-    // Linear scores can mistake a threshold for a lead or a lag, so the best few get some rules.
-    let finalists: Vec<_> = tried.iter().take(tune("finalists", 4.0) as usize).map(|tried| tried.1).collect();
+    // Too few rules can mistake a threshold for a lead or a lag.
+    let finalists: Vec<_> = tried.iter().take(FINALISTS).map(|tried| tried.1).collect();
     if finalists.len() > 1 {
-        tried = try_all(&finalists, tune("drounds", 2.0) as usize)?;
+        tried = try_all(&finalists, FINAL_ROUNDS)?;
         rank(&mut tried);
     }
     Ok(tried[0].1)

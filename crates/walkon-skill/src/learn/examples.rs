@@ -4,7 +4,6 @@ use walkon_data::SenseKind;
 use walkon_data::names::loose;
 
 use super::demonstration::Demonstration;
-use super::tune;
 use crate::format::SenseFile;
 use crate::history::Reader;
 use crate::input::Input;
@@ -41,11 +40,14 @@ impl InputGroups {
                 let is_category = |sense: usize| matches!(senses[sense].kind, SenseKind::Category(_));
                 match input {
                     Input::Sense(sense) if is_category(sense) => {}
-                    Input::Size(sense) if tune("abs", 1.0) == 0.0 || senses[sense].seen.is_none_or(|[low, high]| (-low).min(high) <= 0.05 * (high - low)) => {}
+                    Input::Size(sense)
+                        if senses[sense].seen.is_none_or(|[low, high]| (-low).min(high) <= 0.05 * (high - low)) => {}
                     Input::Missing(sense) if !senses[sense].may_be_missing => {}
                     Input::Is { sense, category: value } | Input::SinceSensed { sense, value }
                         if is_category(sense) && !common[sense].contains(&value) => {}
-                    Input::Sense(_) | Input::Is { .. } | Input::Missing(_) | Input::Size(_) => groups.present.push(input),
+                    Input::Sense(_) | Input::Is { .. } | Input::Missing(_) | Input::Size(_) => {
+                        groups.present.push(input)
+                    }
                     Input::Change { .. } | Input::SinceSensed { .. } => groups.past_senses.push(input),
                     Input::Took { .. } | Input::SinceTook { .. } | Input::Held(_) => groups.past_actions.push(input),
                 }

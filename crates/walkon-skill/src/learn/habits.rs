@@ -81,7 +81,8 @@ fn keys<'a>(
         values,
         weights: frames.iter().map(|frame| frame.weight).collect(),
         previous: vec![f32::NAN; frames.len()],
-        lone: vec![1.0; frames.len()], most_hold: 0.0,
+        slip_factors: vec![1.0; frames.len()],
+        most_hold: 0.0,
         spikes: Vec::new(),
         stick: None,
     };

@@ -100,8 +100,15 @@ impl Lesson {
         let again = |known: &Feature| Some(feature(examples, known.input?, sample, Some((known.centre, known.scale))));
         Self {
             features: self.features.iter().filter_map(again).collect(),
-            target: Target::new(examples, branch, sample),
+            target: Target { stick: self.target.stick, ..Target::new(examples, branch, sample) },
         }
+    }
+
+    /// Takes away all that would let scores bend.
+    pub(super) fn straightened(mut self) -> Self {
+        self.features.retain(|feature| !matches!(feature.input, Some(Input::Size(_))));
+        self.target.stick.iter_mut().for_each(|stick| stick.saturates = false);
+        self
     }
 
     /// Lets a model simply repeat the last action, so that other inputs must earn their place.

@@ -10,7 +10,6 @@ use walkon_math::Kernels;
 use super::demonstration::Extent;
 use super::examples::Examples;
 use super::lesson::Sample;
-use super::tune;
 
 /// The demonstrated actions of a lesson.
 #[derive(Clone)]
@@ -24,7 +23,9 @@ pub(super) struct Target {
     pub(super) previous: Vec<f32>,
     /// For an analogue action: the rows that are lone spikes.
     pub(super) spikes: Vec<bool>,
-    pub(super) lone: Vec<f32>,
+    /// For a choice: each row's factor on the chance of a slip, which is less likely inside a long press.
+    pub(super) slip_factors: Vec<f32>,
+    /// For a choice: the greatest share of frames that mere holding may explain.
     pub(super) most_hold: f32,
     pub(super) stick: Option<StickScale>,
 }
@@ -36,6 +37,8 @@ pub(super) struct StickScale {
     pub(super) scale: f32,
     pub(super) low: f32,
     pub(super) high: f32,
+    /// Whether a value at the end of the range may have been meant to go further.
+    pub(super) saturates: bool,
 }
 
 /// How far the demonstrator's actions stray from what the scores say.
@@ -93,11 +96,25 @@ impl Target {
             sample.rows.iter().zip(&sample.stands_for).map(|(&row, count)| examples.weight(row) * count).collect();
         let mut previous: Vec<_> = sample.rows.iter().map(|&row| examples.action(row, branch, -1)).collect();
         if options > 0 {
-            let steady = tune("steady", 0.3);
-            let lone = |(&row, (value, previous)): (&usize, (&f32, &f32))| [1.0, steady.sqrt(), steady][usize::from(value == previous) + usize::from(*value == examples.action(row, branch, 1))];
-            let lone = sample.rows.iter().zip(values.iter().zip(&previous)).map(lone).collect();
-            let most_hold = tune("holdmax", 0.8) * (1.0 - tune("flick", 2.5) * examples.demonstration.flicker(branch)).max(0.0);
-            return Self { outputs: options, values, weights, previous, lone, most_hold, spikes: Vec::new(), stick: None };
+            let factor = |&row: &usize| {
+                let same = |offset: isize| {
+                    usize::from(examples.action(row, branch, offset) == examples.action(row, branch, 0))
+                };
+                [1.0, 0.55, 0.3][same(-1) + same(1)]
+            };
+            // Someone whose presses often last a single frame does not hold keys without a thought.
+            let most_hold = (0.8 - 2.0 * examples.demonstration.flicker(branch)).max(0.0);
+            let slip_factors = sample.rows.iter().map(factor).collect();
+            return Self {
+                outputs: options,
+                values,
+                weights,
+                previous,
+                slip_factors,
+                most_hold,
+                spikes: Vec::new(),
+                stick: None,
+            };
         }
         let Extent { mean: centre, spread, low, high } = examples.demonstration.extents[branch];
         let scale = if spread > 0.0 { spread } else { 1.0 };
@@ -110,12 +127,16 @@ impl Target {
             (own - near[2]).abs() > 0.2 * scale
         };
         values.iter_mut().chain(&mut previous).for_each(|value| *value = (*value - centre) / scale);
-        let stick = StickScale { centre, scale, low: (low - centre) / scale, high: (high - centre) / scale };
+        let stick =
+            StickScale { centre, scale, low: (low - centre) / scale, high: (high - centre) / scale, saturates: true };
         Self {
             outputs: 1,
             values,
             weights,
-            previous, lone: Vec::new(), most_hold: 0.0, spikes: sample.rows.iter().map(is_spike).collect(),
+            previous,
+            slip_factors: Vec::new(),
+            most_hold: 0.0,
+            spikes: sample.rows.iter().map(is_spike).collect(),
             stick: Some(stick),
         }
     }
@@ -132,10 +153,7 @@ impl Target {
     pub(super) fn first_noise(&self) -> Noise {
         match self.stick {
             Some(_) => Noise::Spread(1.0),
-            None => Noise::Keys {
-                slips: vec![tune("slip0", 0.02) / self.outputs as f32; self.outputs],
-                hold: 0.5 * self.most_hold,
-            },
+            None => Noise::Keys { slips: vec![0.02 / self.outputs as f32; self.outputs], hold: 0.5 * self.most_hold },
         }
     }
 
@@ -166,10 +184,12 @@ impl Target {
             || {
                 for (option, (chances, &slip)) in out.chances.chunks_exact(rows).zip(slips).enumerate() {
                     let cells = out.meant.iter_mut().zip(&mut out.losses);
-                    for ((meant, likelihood), ((&chance, &taken), lone)) in cells.zip(chances.iter().zip(&self.values).zip(&self.lone)) {
+                    for ((meant, likelihood), ((&chance, &taken), factor)) in
+                        cells.zip(chances.iter().zip(&self.values).zip(&self.slip_factors))
+                    {
                         let is_taken = taken == option as f32;
                         *meant = if is_taken { kept * chance } else { *meant };
-                        *likelihood = if is_taken { kept * chance + slip * lone } else { *likelihood };
+                        *likelihood = if is_taken { kept * chance + slip * factor } else { *likelihood };
                     }
                 }
                 for (likelihood, (taken, previous)) in out.losses.iter_mut().zip(self.values.iter().zip(&self.previous))
@@ -199,10 +219,10 @@ impl Target {
     fn assess_stick(&self, scores: &[f32], spread: f32, stick: StickScale, out: &mut Assessment) {
         let (precision, log_spread) = (1.0 / (spread * spread), libm::logf(spread));
         // The density of a slip, which may land anywhere in the range, on the scale of the normal's.
-        let censor = tune("censor", 1.0) > 0.0;
         let anywhere = std::f32::consts::TAU.sqrt() / (stick.high - stick.low).max(1.0);
         for (row, (&score, &value)) in scores.iter().zip(&self.values).enumerate() {
-            let is_beyond = censor && (value >= stick.high && score > value || value <= stick.low && score < value);
+            let is_beyond =
+                stick.saturates && (value >= stick.high && score > value || value <= stick.low && score < value);
             let error = if is_beyond { 0.0 } else { value - score };
             let mut loss = 0.5 * precision * error * error + log_spread;
             let mut meant = 1.0;
@@ -233,21 +253,19 @@ impl Target {
             return Noise::Spread(((squares / total).sqrt() as f32).max(LEAST_SPREAD));
         };
         // A little imagined evidence keeps a short demonstration from settling on no slips or on many.
-        let imagined = tune("slipn", 20.0);
-        let (mut slips, mut total) =
-            (vec![imagined * tune("slipp", 0.05) / self.outputs as f32; self.outputs], imagined);
+        let imagined = 20.0;
+        let (mut slips, mut total) = (vec![imagined * 0.05 / self.outputs as f32; self.outputs], imagined);
         let mut hold = 0.0;
-        for ((((&value, weight), meant), &previous), lone) in rows.zip(&self.previous).zip(&self.lone) {
-            let (slip, held) = (old_slips[value as usize] * lone, if value == previous { *old_hold } else { 0.0 });
+        for ((((&value, weight), meant), &previous), factor) in rows.zip(&self.previous).zip(&self.slip_factors) {
+            let (slip, held) = (old_slips[value as usize] * factor, if value == previous { *old_hold } else { 0.0 });
             let unmeant = weight * (1.0 - meant) / (slip + held);
             slips[value as usize] += unmeant * slip;
             hold += unmeant * held;
             total += weight;
         }
         let hold = (hold / total).min(self.most_hold);
-        let total = total.max(slips.iter().sum::<f32>() / (tune("slipmax", MOST_SLIPS) * (1.0 - hold)));
-        let (mean, even) = (slips.iter().sum::<f32>() / self.outputs as f32, tune("even", 0.0));
-        Noise::Keys { slips: slips.into_iter().map(|slip| (slip + even * (mean - slip)) / total).collect(), hold }
+        let total = total.max(slips.iter().sum::<f32>() / (MOST_SLIPS * (1.0 - hold)));
+        Noise::Keys { slips: slips.into_iter().map(|slip| slip / total).collect(), hold }
     }
 }
 

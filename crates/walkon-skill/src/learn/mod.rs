@@ -2,6 +2,7 @@
 
 mod advice;
 mod agreement;
+mod choose;
 mod coverage;
 mod delay;
 mod demonstration;
@@ -37,23 +38,11 @@ use crate::Skill;
 use crate::format::{FORMAT, SkillFile, VERSION};
 use crate::input::Input;
 use advice::Adviser;
-use agreement::Misses;
+use choose::{choose, finish};
 use demonstration::Demonstration;
 use examples::{Examples, InputGroups};
 use teach::Taught;
-use validate::{Recipe, Trial, Validator};
-
-pub(crate) fn tune(name: &str, default: f32) -> f32 {
-    static ALL: std::sync::LazyLock<Vec<(String, f32)>> = std::sync::LazyLock::new(|| {
-        std::env::var("TUNE")
-            .unwrap_or_default()
-            .split(',')
-            .filter_map(|p| p.split_once('='))
-            .map(|(k, v)| (k.to_owned(), v.parse().unwrap()))
-            .collect()
-    });
-    ALL.iter().rev().find(|p| p.0 == name).map_or(default, |p| p.1)
-}
+use validate::Validator;
 
 /// The fewest frames that anything can be learned from and checked on.
 const LEAST_FRAMES: usize = 4;
@@ -115,12 +104,6 @@ fn check(recording: &Recording, options: &LearnOptions) -> Result<()> {
 }
 
 fn run(recording: &Recording, options: &LearnOptions, progress: &Progress) -> Result<Learned> {
-    let t0 = std::time::Instant::now();
-    let lap = |name: &str| {
-        if tune("time", 0.0) > 0.0 {
-            eprintln!("{name} {:?}", t0.elapsed())
-        }
-    };
     let schema = recording.schema();
     let mirror = options
         .mirror
@@ -141,20 +124,17 @@ fn run(recording: &Recording, options: &LearnOptions, progress: &Progress) -> Re
         groups.past_senses.clear();
     }
     progress.reach(0.15);
-    lap("delay");
     if !options.equal_episodes {
         let most_rows = (100 * recording.episodes().len()).clamp(4000, 100_000);
         let examples = Examples::new(&demonstration, &senses, &groups.present, delay, most_rows);
         demonstration.episode_weights = outcomes::weigh(recording.episodes(), &examples, &groups.present, progress)?;
     }
     progress.reach(0.2);
-    lap("outcomes");
     let past = match options.no_past {
         true => vec![Vec::new(); schema.actions.len()],
         false => past::screen(&demonstration, &senses, &groups, delay, progress)?,
     };
     progress.reach(0.3);
-    lap("past");
 
     let is_offered = |input: &&Input| past.iter().any(|inputs| inputs.contains(input));
     let inputs: Vec<_> = groups
@@ -178,11 +158,9 @@ fn run(recording: &Recording, options: &LearnOptions, progress: &Progress) -> Re
     let validator = Validator { examples: &examples, outline: &file, seed: options.seed, progress };
     let choices = choose(&validator, options.method, &groups.present, &past)?;
     progress.reach(0.6);
-    lap("choose");
     let finished: Vec<_> =
         choices.par_iter().with_max_len(1).map(|choice| finish(&validator, choice)).collect::<Result<_>>()?;
     progress.reach(0.9);
-    lap("finish");
 
     let (taught, reports): (Vec<Taught>, Vec<ActionReport>) = finished.into_iter().unzip();
     let noises: Vec<_>;
@@ -215,80 +193,5 @@ fn run(recording: &Recording, options: &LearnOptions, progress: &Progress) -> Re
     };
     progress.check()?;
     progress.reach(1.0);
-    lap("end");
     Ok(Learned { skill: Skill::compile(file)?, report })
-}
-
-/// The way to learn one action that did best, and the other learner's trial if there was one.
-struct Choice {
-    chosen: Trial,
-    alternative: Option<Trial>,
-    uses_past: bool,
-}
-
-/// Settles for each action whether it uses the past, and then which learner it uses.
-fn choose(
-    validator: &Validator,
-    method: Option<Method>,
-    present: &[Input],
-    past: &[Vec<Input>],
-) -> Result<Vec<Choice>> {
-    let first = method.unwrap_or(Method::Rules);
-    let recipe = |branch: usize, method: Method, past: &[Input]| Recipe {
-        branch,
-        method,
-        inputs: [present, past].concat(),
-        share: 1.0,
-    };
-    let tried = |method: Method, with_past: bool| {
-        let wanted = (0..past.len()).filter(|&branch| !with_past || !past[branch].is_empty());
-        validator
-            .try_all(wanted.map(|branch| recipe(branch, method, if with_past { &past[branch] } else { &[] })).collect())
-    };
-    let best_of = |method: Method| {
-        let (plain, remembering) = rayon::join(|| tried(method, false), || tried(method, true));
-        let mut trials = plain?;
-        past::adopt(validator, &mut trials, remembering?).map(|()| trials)
-    };
-    let (firsts, networks) =
-        rayon::join(|| best_of(first), || method.is_none().then(|| best_of(Method::Network)).transpose());
-    let mut networks = networks?.into_iter().flatten();
-    let choice = |first: Trial| {
-        let options = validator.examples.demonstration.schema.actions[first.recipe.branch].option_count();
-        let misses = |trial: &Trial| Misses::new(options, &trial.comparisons, |frame| frame.played);
-        let (chosen, alternative) = match networks.next() {
-            Some(network)
-                if misses(&network)
-                    .beats(&misses(&first), f64::from(tune("close", 0.01)).max(0.1 * misses(&first).total())) =>
-            {
-                (network, Some(first))
-            }
-            network => (first, network),
-        };
-        Choice { uses_past: chosen.recipe.inputs.len() > present.len(), chosen, alternative }
-    };
-    Ok(firsts?.into_iter().map(choice).collect())
-}
-
-/// Learns an action from everything, and its learning curve from less.
-fn finish(validator: &Validator, choice: &Choice) -> Result<(Taught, ActionReport)> {
-    let recipe = &choice.chosen.recipe;
-    let smaller = if tune("curve", 1.0) > 0.0 {
-        [0.25, 0.5].map(|share| Recipe { share, ..recipe.clone() }).to_vec()
-    } else {
-        Vec::new()
-    };
-    let (taught, smaller) = rayon::join(|| validator.teach(recipe), || validator.try_all(smaller));
-    let (taught, demonstration) = (taught?, validator.examples.demonstration);
-    let agreement = |trial: &Trial| Agreement::new(&demonstration.schema.actions[recipe.branch], &trial.comparisons);
-    let point = |trial: &Trial| CurvePoint { frames: trial.frames, agreement: agreement(trial).skill };
-    let report = ActionReport {
-        method: recipe.method,
-        rules: taught.action.rules.len(),
-        uses_past: choice.uses_past,
-        held_out: agreement(&choice.chosen),
-        alternative: choice.alternative.as_ref().map(|trial| agreement(trial).skill),
-        curve: smaller?.iter().chain([&choice.chosen]).map(point).collect(),
-    };
-    Ok((taught, report))
 }

@@ -3,14 +3,21 @@
 use walkon_data::{Result, Schema};
 use walkon_math::{Kernels, Network, Random, Trainer, round_to_digits};
 
+use super::Progress;
 use super::lesson::Lesson;
 use super::likelihood::{Assessment, Noise, Target};
 use super::rules::option_value;
-use super::{Progress, tune};
 use crate::format::{LayerFile, NetworkFile, NetworkInput};
 use crate::policy::MOST_DEVIATIONS;
 
 const BATCH: usize = 128;
+/// The width of each of the two hidden layers.
+const HIDDEN: usize = 48;
+const EPOCHS: usize = 20;
+const LEAST_STEPS: usize = 500;
+/// A long demonstration gets this many steps, and one more for every hundred frames.
+const MOST_STEPS: usize = 1200;
+const PEAK_RATE: f32 = 0.01;
 
 /// A network with the rows of inputs that it was trained on.
 pub(super) struct Trained<'a> {
@@ -27,27 +34,31 @@ impl<'a> Trained<'a> {
             lesson.features.iter().map(move |feature| feature.standard[row].clamp(-MOST_DEVIATIONS, MOST_DEVIATIONS))
         };
         let rows: Vec<_> = (0..target.len()).flat_map(row).collect();
-        let hidden = tune("hidden", 48.0) as usize;
         let mut trainer =
-            Trainer::new(kernels, Network::random(&[width, hidden, hidden, target.outputs], random), BATCH);
-        let steps = (tune("epochs", 20.0) as usize * target.len() / BATCH)
-            .clamp(tune("minsteps", 300.0) as usize, tune("maxsteps", 1200.0) as usize + target.len() / 100);
+            Trainer::new(kernels, Network::random(&[width, HIDDEN, HIDDEN, target.outputs], random), BATCH);
+        let steps = (EPOCHS * target.len() / BATCH).clamp(LEAST_STEPS, MOST_STEPS + target.len() / 100);
         // Decay stands in for a prior, so it weakens as the evidence grows.
-        let decay = (tune("decay", 300.0) / target.len() as f32).min(1.0);
+        let decay = (200.0 / target.len() as f32).min(1.0);
         let mut order: Vec<_> = (0..target.len()).collect();
         let mut waiting = 0;
-        let mut batch =
-            Target { values: Vec::new(), weights: Vec::new(), previous: Vec::new(), lone: Vec::new(), spikes: Vec::new(), ..*target };
+        let mut batch = Target {
+            values: Vec::new(),
+            weights: Vec::new(),
+            previous: Vec::new(),
+            slip_factors: Vec::new(),
+            spikes: Vec::new(),
+            ..*target
+        };
         let (mut noise, mut assessment, mut scores) =
             (target.first_noise(), Assessment::default(), vec![0.0; BATCH * target.outputs]);
         let mean_weight = target.total_weight() / target.len() as f32;
-        let peak = tune("rate", 0.01);
         for step in 0..steps {
             progress.check()?;
             batch.values.clear();
             batch.weights.clear();
             batch.previous.clear();
-            batch.spikes.clear(); batch.lone.clear();
+            batch.spikes.clear();
+            batch.slip_factors.clear();
             for slot in 0..BATCH {
                 if waiting == 0 {
                     random.shuffle(&mut order);
@@ -59,14 +70,15 @@ impl<'a> Trained<'a> {
                 batch.values.push(target.values[row]);
                 batch.weights.push(target.weights[row] / mean_weight);
                 batch.previous.push(target.previous[row]);
-                batch.lone.extend(target.lone.get(row)); batch.spikes.extend(target.spikes.get(row));
+                batch.slip_factors.extend(target.slip_factors.get(row));
+                batch.spikes.extend(target.spikes.get(row));
             }
             trainer.forward(&mut scores);
             batch.assess(kernels, &scores, &noise, &mut assessment);
             noise.drift_toward(&batch.estimate_noise(&noise, &assessment));
             assessment.pulls.iter_mut().for_each(|pull| *pull = -*pull);
             let done = (step as f32 + 0.5) / steps as f32;
-            trainer.backward(&assessment.pulls, peak * (20.0 * done).min(1.0 - done), decay);
+            trainer.backward(&assessment.pulls, PEAK_RATE * (20.0 * done).min(1.0 - done), decay);
         }
         Ok(Self { lesson, network: trainer.finish(), rows, noise })
     }

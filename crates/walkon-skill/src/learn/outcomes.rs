@@ -6,41 +6,60 @@
 
 use walkon_data::{Episode, Result};
 
+use super::Progress;
 use super::examples::Examples;
 use super::lesson::{Lesson, Sample};
 use super::rules::Fitted;
-use super::{Progress, tune};
 use crate::input::Input;
 
 /// The worst episode counts e to the minus this, as against the best.
 const STEEPNESS: f32 = 4.0;
+/// How much more a model of all episodes may miss in the good ones before it counts as spoiled.
+const SPOILED: f64 = 0.1;
 
 /// A weight for each episode, at most 1.
-pub(super) fn weigh(episodes: &[Episode], examples: &Examples, inputs: &[Input], progress: &Progress) -> Result<Vec<f32>> {
+pub(super) fn weigh(
+    episodes: &[Episode],
+    examples: &Examples,
+    inputs: &[Input],
+    progress: &Progress,
+) -> Result<Vec<f32>> {
     /// An episode that misses this much more than the good ones starts to count for less, and with
     /// this much more again it counts as its outcome alone says.
     const MARGIN: f64 = 0.05;
     const SPAN: f64 = 0.15;
     let equal = vec![1.0; episodes.len()];
     let Some(merits) = merits(episodes) else { return Ok(equal) };
-    let (by_all, by_good) = rayon::join(|| misses(examples, inputs, &equal, progress), || misses(examples, inputs, &merits, progress));
+    let (by_all, by_good) =
+        rayon::join(|| misses(examples, inputs, &equal, progress), || misses(examples, inputs, &merits, progress));
     let (by_all, by_good) = (by_all?, by_good?);
     let among_good = |misses: &[Misses]| {
-        let weighted = |part: fn(&Misses) -> f64| misses.iter().zip(&merits).map(|(misses, &merit)| part(misses) * f64::from(merit)).sum::<f64>();
+        let weighted = |part: fn(&Misses) -> f64| {
+            misses.iter().zip(&merits).map(|(misses, &merit)| part(misses) * f64::from(merit)).sum::<f64>()
+        };
         weighted(|misses| misses.sum) / weighted(|misses| misses.frames)
     };
     // A model of the good episodes alone also misses what they never met. It is the judge only if
     // the bad ones cannot be fitted without spoiling the good.
-    let misses = if among_good(&by_all) > among_good(&by_good) + f64::from(tune("spoil", 0.1)) { by_good } else { by_all };
+    let misses = if among_good(&by_all) > among_good(&by_good) + SPOILED { by_good } else { by_all };
     let usual = among_good(&misses);
     let departure = |&Misses { frames, sum, squares }: &Misses| {
         let doubt = ((squares / frames - (sum / frames).powi(2)).max(0.0) / frames).sqrt();
         (frames > 0.0).then(|| ((sum / frames - usual - 2.0 * doubt - MARGIN) / SPAN).clamp(0.0, 1.0) as f32)
     };
     // An episode that thinning passed over goes by its outcome as much as the other poor ones do.
-    let poor: Vec<_> = misses.iter().zip(&merits).filter(|(_, merit)| **merit < 0.5).filter_map(|(misses, _)| departure(misses)).collect();
+    let poor: Vec<_> = misses
+        .iter()
+        .zip(&merits)
+        .filter(|(_, merit)| **merit < 0.5)
+        .filter_map(|(misses, _)| departure(misses))
+        .collect();
     let typical = poor.iter().sum::<f32>() / poor.len().max(1) as f32;
-    Ok(misses.iter().zip(&merits).map(|(misses, &merit)| libm::powf(merit, departure(misses).unwrap_or(typical))).collect())
+    Ok(misses
+        .iter()
+        .zip(&merits)
+        .map(|(misses, &merit)| libm::powf(merit, departure(misses).unwrap_or(typical)))
+        .collect())
 }
 
 /// How far one episode's frames are from a model, each by 0 to 1 for each action.
@@ -60,7 +79,7 @@ fn misses(examples: &Examples, inputs: &[Input], weights: &[f32], progress: &Pro
             continue;
         }
         let sample = Sample { stands_for: rows.iter().map(|&row| weights[examples.span(row).episode]).collect(), rows };
-        let fitted = Fitted::linear(Lesson::new(examples, branch, inputs, &sample)).grown(tune("orounds", 1.0) as usize, progress)?;
+        let fitted = Fitted::linear(Lesson::new(examples, branch, inputs, &sample)).grown(1, progress)?;
         let (target, chances) = (&fitted.lesson.target, fitted.assess().1.chances);
         for (at, (&row, &value)) in sample.rows.iter().zip(&target.values).enumerate() {
             by_row[row] += match target.stick {

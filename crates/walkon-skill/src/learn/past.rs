@@ -8,13 +8,13 @@
 use rayon::prelude::*;
 use walkon_data::Result;
 
+use super::Progress;
 use super::agreement::{Comparison, Misses, Past};
 use super::demonstration::Demonstration;
 use super::examples::{Examples, InputGroups};
 use super::lesson::{Lesson, Sample};
 use super::rules::Fitted;
 use super::validate::{Trial, Validator};
-use super::{Progress, tune};
 use crate::format::SenseFile;
 use crate::input::Input;
 
@@ -63,7 +63,7 @@ fn helps(
         let (evidence, is_stick) = (f64::from(lesson.target.total_weight()), lesson.target.stick.is_some());
         let objective = Fitted::linear(lesson).grown(SCREEN_ROUNDS, progress)?.model.objective;
         // For an analogue action, 0.15 a frame is a quarter of the variance.
-        Ok((objective, if is_stick { 0.15 * evidence } else { f64::from(tune("gate", 0.1)) * objective }))
+        Ok((objective, if is_stick { 0.15 * evidence } else { 0.1 * objective }))
     };
     let (without, with): (Result<_>, Result<_>) = rayon::join(|| fit(present), || fit(with_past));
     let ((without, margin), (with, _)) = (without?, with?);
@@ -83,8 +83,10 @@ pub(super) fn adopt(validator: &Validator, plain: &mut [Trial], mut remembering:
         let beats_repeating = beats(&trial.comparisons, &trial.comparisons, |frame| frame.before);
         // Someone who holds keys for long is predicted best by repeating, whatever they act on.
         // Earlier senses that they did act on also foretell the moments when they change.
-        let foretells = || beats(&changes(options(trial), trial), &changes(options(trial), without), |frame| frame.played);
-        beats(&trial.comparisons, &without.comparisons, |frame| frame.played) && (beats_repeating || !reads_actions(trial) && foretells())
+        let foretells =
+            || beats(&changes(options(trial), trial), &changes(options(trial), without), |frame| frame.played);
+        beats(&trial.comparisons, &without.comparisons, |frame| frame.played)
+            && (beats_repeating || !reads_actions(trial) && foretells())
     });
     // Actions may wait for each other, so they are played together, again after each one is dropped.
     while remembering.iter().any(reads_actions) {

@@ -7,7 +7,6 @@
 use walkon_math::Kernels;
 
 use super::likelihood::{Target, softmax};
-use super::tune;
 
 /// What to add to each option's score. `scores` are stored one option after another.
 pub(super) fn offsets(target: &Target, scores: &[f32]) -> Vec<f32> {
@@ -34,7 +33,7 @@ pub(super) fn offsets(target: &Target, scores: &[f32]) -> Vec<f32> {
                 (0..rows).map(|row| (rival(row) - scores[option * rows + row], target.weights[row])).collect();
             // It must stay less than all options being equally common would give, or an option
             // that nothing predicts would be taken all the time.
-            let limit = tune("lift", 0.75) * libm::logf(most / meant[option].max(1e-6));
+            let limit = 0.75 * libm::logf(most / meant[option].max(1e-6));
             shortfalls.retain(|shortfall| shortfall.0 < limit);
             shortfalls.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
             let mut left = meant[option];

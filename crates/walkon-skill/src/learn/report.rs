@@ -87,7 +87,7 @@ impl fmt::Display for ActionReport {
             Method::Rules => (counted(self.rules, "rule"), "chosen over a network, which got"),
             Method::Network => ("a network".to_owned(), "chosen over rules, which got"),
         };
-        write!(out, "{}: {learner}{}", self.held_out.action, if self.uses_past { " that use the past" } else { "" })?;
+        write!(out, "{}: {learner}{}", self.held_out.action, if self.uses_past { " using the past" } else { "" })?;
         if let Some(alternative) = self.alternative {
             write!(out, ", {other} {}", self.held_out.figure(alternative))?;
         }

@@ -8,13 +8,24 @@ use super::lesson::{Lesson, Sample};
 use super::likelihood::Noise;
 use super::network::Trained;
 use super::rules::Fitted;
-use super::{Method, Progress, rare, tune};
+use super::{Progress, rare};
 use crate::format::{ActionFile, RuleFile};
 use crate::input::Input;
 use crate::policy::best_option;
 
 /// A lesson may take this many numbers for each copy of its features.
 const MOST_LESSON_CELLS: usize = 12_000_000;
+/// Rules apply in at most this many regions.
+const MOST_REGIONS: usize = 10;
+
+/// What is learned, from the simplest to the most supple.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Form {
+    /// Rules with no conditions. Erratic play leaves little else that holds on other frames.
+    Linear,
+    Rules,
+    Network,
+}
 
 /// One action, and what it may be learned from.
 #[derive(Clone, Copy)]
@@ -43,7 +54,7 @@ pub(super) fn blank_action(examples: &Examples, branch: usize) -> ActionFile {
 
 impl Course<'_> {
     /// Learns from `rows`. With `explained`, a network comes with what it attends to and its nearest rules.
-    pub(super) fn teach(&self, method: Method, rows: &[usize], explained: bool) -> Result<Taught> {
+    pub(super) fn teach(&self, form: Form, rows: &[usize], explained: bool) -> Result<Taught> {
         let mut action = blank_action(self.examples, self.branch);
         if rows.is_empty() {
             return Ok(Taught { action, noise: None });
@@ -51,7 +62,7 @@ impl Course<'_> {
         let (schema, mut random) = (self.examples.demonstration.schema, Random::new(self.seed, 0));
         let most = (MOST_LESSON_CELLS / self.inputs.len().max(1)).min(250_000);
         let large = Sample::thinned(self.examples, self.branch, rows, most, &mut random);
-        if method == Method::Network {
+        if form == Form::Network {
             let lesson = Lesson::new(self.examples, self.branch, self.inputs, &large);
             let trained = Trained::new(&lesson, &mut random, self.progress)?;
             let scores = trained.scores();
@@ -71,7 +82,8 @@ impl Course<'_> {
         let is_whole = searched.rows.len() == rows.len();
         // The search weighs thinned rows as they come, so that rare options are seen clearly.
         let lesson = Lesson::new(self.examples, self.branch, self.inputs, &Sample::whole(searched.rows));
-        let mut fitted = Fitted::linear(lesson).discounted().grown(tune("rounds", 10.0) as usize, self.progress)?;
+        let (lesson, rounds) = if form == Form::Linear { (lesson.straightened(), 0) } else { (lesson, MOST_REGIONS) };
+        let mut fitted = Fitted::linear(lesson).discounted().grown(rounds, self.progress)?;
         if !is_whole {
             let lesson = fitted.lesson.resampled(self.examples, self.branch, &large);
             fitted = fitted.refitted(lesson);
@@ -83,9 +95,7 @@ impl Course<'_> {
 
     /// How many of `available` rows the search for regions looks at.
     fn search_rows(&self, available: usize) -> usize {
-        (available / 16)
-            .clamp(tune("search", 5000.0) as usize, 40_000)
-            .min(MOST_LESSON_CELLS / 4 / self.inputs.len().max(1))
+        (available / 16).clamp(5000, 40_000).min(MOST_LESSON_CELLS / 4 / self.inputs.len().max(1))
     }
 
     /// Rules learned from a network's own decisions, and how well they agree with those.

@@ -3,10 +3,10 @@
 use rayon::prelude::*;
 use walkon_data::Result;
 
+use super::Progress;
 use super::agreement::{Comparison, Past, replay};
 use super::examples::Examples;
-use super::teach::{Course, Taught, blank_action};
-use super::{Method, Progress};
+use super::teach::{Course, Form, Taught, blank_action};
 use crate::Skill;
 use crate::format::{ActionFile, SkillFile};
 use crate::input::Input;
@@ -15,7 +15,7 @@ use crate::input::Input;
 #[derive(Clone, Debug)]
 pub(super) struct Recipe {
     pub(super) branch: usize,
-    pub(super) method: Method,
+    pub(super) form: Form,
     pub(super) inputs: Vec<Input>,
     /// The share of the frames outside the held-out fold that it learns from.
     pub(super) share: f32,
@@ -61,7 +61,7 @@ impl Validator<'_> {
 
     /// Learns from everything, for the skill itself.
     pub(super) fn teach(&self, recipe: &Recipe) -> Result<Taught> {
-        self.course(recipe).teach(recipe.method, &self.examples.rows(recipe.branch), true)
+        self.course(recipe).teach(recipe.form, &self.examples.rows(recipe.branch), true)
     }
 
     pub(super) fn try_all(&self, recipes: Vec<Recipe>) -> Result<Vec<Trial>> {
@@ -71,7 +71,7 @@ impl Validator<'_> {
     fn try_one(&self, recipe: Recipe) -> Result<Trial> {
         let fold = |fold: usize| {
             let rows = self.training_rows(&recipe, fold);
-            let action = self.course(&recipe).teach(recipe.method, &rows, false)?.action;
+            let action = self.course(&recipe).teach(recipe.form, &rows, false)?.action;
             let mut comparisons = self.replay(fold, &[(recipe.branch, &action)], Past::Demonstrators)?;
             let frames = rows.iter().filter(|&&row| !self.examples.span(row).mirrored).count();
             Ok((action, frames, comparisons.swap_remove(recipe.branch)))

@@ -3,12 +3,29 @@
 use walkon_math::{Kernels, Symmetric};
 
 use super::model::{Model, Region, Term};
+use crate::input::Input;
 use crate::learn::lesson::Lesson;
 use crate::learn::likelihood::Assessment;
-use crate::learn::tune;
 
 /// Second derivatives are summed over this many rows at a time, which stay in the nearest cache.
 const CHUNK: usize = 512;
+
+/// What a term, and anything that bends a score, must gain in log-likelihood.
+const TERM_PRICE: f64 = 0.4;
+const BEND_PRICE: f64 = 3.0;
+const PRICE_PER_FRAME: f64 = 5e-4;
+
+/// A prior on standardised weights: Student's t, times a wide normal that keeps them finite.
+#[derive(Clone, Copy)]
+struct Prior {
+    /// The size of weight from which it hardly minds a larger one.
+    scale: f64,
+    ridge: f64,
+}
+
+const TAIL: f64 = 0.75;
+const CHOICE_PRIOR: Prior = Prior { scale: 3.0, ridge: 0.02 };
+const ANALOGUE_PRIOR: Prior = Prior { scale: 1.0, ridge: 0.003 };
 
 /// Fits models to one lesson.
 pub(super) struct Fitter<'a> {
@@ -17,9 +34,7 @@ pub(super) struct Fitter<'a> {
     /// What a term and a condition must each gain in log-likelihood to be worth having.
     pub(super) term_price: f64,
     pub(super) condition_price: f64,
-    /// The size of weight from which the prior hardly minds a larger one.
-    prior_scale: f64,
-    prior: (f64, f64),
+    prior: Prior,
     /// For the model that was evaluated last.
     pub(super) scores: Vec<f32>,
     pub(super) assessment: Assessment,
@@ -33,17 +48,9 @@ impl<'a> Fitter<'a> {
             lesson,
             kernels: Kernels::best(),
             // Prices rise with a long demonstration, so that its rules stay few.
-            term_price: f64::from(tune("term", 1.0)) + evidence * f64::from(tune("termn", 5e-4)),
-            condition_price: choices + f64::from(tune("cond", 3.0)) + evidence * f64::from(tune("condn", 5e-4)),
-            prior_scale: if lesson.target.stick.is_some() {
-                f64::from(tune("aps", 1.0))
-            } else {
-                f64::from(tune("ps", 3.0))
-            },
-            prior: (
-                f64::from(tune("pa", 0.75)),
-                f64::from(if lesson.target.stick.is_some() { tune("aridge", 0.003) } else { tune("ridge", 0.003) }),
-            ),
+            term_price: TERM_PRICE + evidence * PRICE_PER_FRAME,
+            condition_price: choices + BEND_PRICE + evidence * PRICE_PER_FRAME,
+            prior: if lesson.target.stick.is_some() { ANALOGUE_PRIOR } else { CHOICE_PRIOR },
             scores: Vec::new(),
             assessment: Assessment::default(),
         }
@@ -63,21 +70,27 @@ impl<'a> Fitter<'a> {
         model
     }
 
+    /// What a term must gain. The size of a sense costs more, since it bends a score as a condition does.
+    pub(super) fn price(&self, term: &Term) -> f64 {
+        let input = term.slope.and_then(|slope| self.lesson.features[slope.feature].input);
+        self.term_price + if matches!(input, Some(Input::Size(_))) { BEND_PRICE } else { 0.0 }
+    }
+
     /// Minus the log of a heavy-tailed prior: it keeps weak terms small and lets strong ones be sharp.
     fn penalty(&self, term: &Term) -> f64 {
         let weight = f64::from(term.weight);
         let tail = if term.is_base() {
             0.0
         } else {
-            self.prior.0 * libm::log1p((weight / self.prior_scale).powi(2)) + self.term_price
+            TAIL * libm::log1p((weight / self.prior.scale).powi(2)) + self.price(term)
         };
-        tail + 0.5 * self.prior.1 * weight * weight
+        tail + 0.5 * self.prior.ridge * weight * weight
     }
 
     /// The curvature of a parabola that touches the prior at this weight and lies above it.
     fn stiffness(&self, term: &Term) -> f64 {
-        let tail = 2.0 * self.prior.0 / (self.prior_scale.powi(2) + f64::from(term.weight).powi(2));
-        self.prior.1 + if term.is_base() { 0.0 } else { tail }
+        let tail = 2.0 * TAIL / (self.prior.scale.powi(2) + f64::from(term.weight).powi(2));
+        self.prior.ridge + if term.is_base() { 0.0 } else { tail }
     }
 
     pub(super) fn write_scores(&self, terms: &[Term], scores: &mut Vec<f32>) {
@@ -111,7 +124,7 @@ impl<'a> Fitter<'a> {
                 model.noise = self.lesson.target.estimate_noise(&model.noise, &self.assessment);
             }
             // Slips make the true curvature lower than the one used, so a longer step is tried first.
-            let longest = if self.lesson.target.stick.is_some() { 1.0 } else { tune("over", 1.5) };
+            let longest = if self.lesson.target.stick.is_some() { 1.0 } else { 1.5 };
             let improved = [longest, 0.6, 0.15, 0.03].into_iter().any(|length| {
                 for ((term, old), step) in model.terms.iter_mut().zip(&before.terms).zip(&step) {
                     term.weight = old.weight + length * *step as f32;
@@ -123,7 +136,7 @@ impl<'a> Fitter<'a> {
                 *model = before;
                 return self.evaluate(model);
             }
-            if before.objective - model.objective < f64::from(tune("tol", 0.1)) * self.term_price {
+            if before.objective - model.objective < 0.1 * self.term_price {
                 return;
             }
         }

@@ -10,12 +10,15 @@ use super::fit::Fitter;
 use super::model::{Model, Region, Term};
 use super::scan::Lead;
 use crate::input::Input;
-use crate::learn::{Progress, tune};
+use crate::learn::Progress;
 
 /// This many candidate terms are weighed against each other at once.
 const SHORTLIST: usize = 48;
 /// Conditions are sought on at most this many features.
 const MOST_CUT_FEATURES: usize = 48;
+/// How many leads of each kind are tried for a new region.
+const BENDS: usize = 3;
+const SURPRISES: usize = 2;
 
 impl Fitter<'_> {
     /// Linear scores with every promising term, not yet pruned.
@@ -53,8 +56,8 @@ impl Fitter<'_> {
             let features = self.leading_features(model);
             let parents = self.parents(model);
             let mut leads = self.bends(&parents, &cuts, &features);
-            leads.truncate(tune("bends", 3.0) as usize);
-            leads.extend(self.surprises(model, &parents, &cuts).into_iter().take(tune("surp", 2.0) as usize));
+            leads.truncate(BENDS);
+            leads.extend(self.surprises(model, &parents, &cuts).into_iter().take(SURPRISES));
             let trials: Vec<_> = leads.iter().filter_map(|lead| self.try_lead(model, lead, &features)).collect();
             let Some((mut best, region)) = trials.into_iter().min_by(|a, b| a.0.objective.total_cmp(&b.0.objective))
             else {
@@ -96,7 +99,7 @@ impl Fitter<'_> {
         let candidates = self.shortlist(self.candidates(&trial, &region, &features), SHORTLIST);
         self.add_worthwhile(&mut trial, candidates);
         (trial.terms.len() > model.terms.len()).then(|| {
-            self.fit(&mut trial, tune("trial", 3.0) as usize);
+            self.fit(&mut trial, 3);
             (trial, region)
         })
     }
@@ -154,8 +157,13 @@ impl Fitter<'_> {
     /// The features that get slopes in new regions: the most important, numbers before flags.
     fn leading_features(&self, model: &Model) -> Vec<usize> {
         let (importance, features) = (self.importance(model), &self.lesson.features);
-        let mut leading: Vec<_> =
-            (0..features.len()).filter(|&at| features[at].only_for.is_none() && features[at].can_weigh(0) && !matches!(features[at].input, Some(Input::Size(_)))).collect();
+        let mut leading: Vec<_> = (0..features.len())
+            .filter(|&at| {
+                features[at].only_for.is_none()
+                    && features[at].can_weigh(0)
+                    && !matches!(features[at].input, Some(Input::Size(_)))
+            })
+            .collect();
         let rank = |at: usize| importance[at] * if features[at].is_flag { 0.25 } else { 1.0 };
         leading.sort_by(|&a, &b| rank(b).total_cmp(&rank(a)));
         leading.truncate(LANES - 1);

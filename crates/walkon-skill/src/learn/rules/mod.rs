@@ -14,7 +14,6 @@ use walkon_math::correlation;
 use super::Progress;
 use super::lesson::Lesson;
 use super::likelihood::{Assessment, Noise};
-use super::tune;
 use crate::format::RuleFile;
 use fit::Fitter;
 use model::{Model, Region, Slope, Term};
@@ -24,13 +23,15 @@ pub(super) use write::option_value;
 pub(super) struct Fitted {
     pub(super) lesson: Lesson,
     pub(super) model: Model,
+    /// What a frame counts for as evidence.
+    worth: f32,
 }
 
 impl Fitted {
     /// Linear scores alone, not pruned: quick, for comparing ways to read a demonstration.
     pub(super) fn linear(lesson: Lesson) -> Self {
         let model = Fitter::new(&lesson).linear();
-        Self { lesson, model }
+        Self { lesson, model, worth: 1.0 }
     }
 
     /// Counts frames for less where the model's misses run in streaks. A person's neighbouring
@@ -46,8 +47,8 @@ impl Fitted {
             })
             .collect();
         let streakiness = correlation(misses.windows(2).map(|pair| (pair[0], pair[1]))).max(0.0);
-        let worth = (1.0 - tune("streak", 1.0) * streakiness).max(tune("worth", 0.1));
-        self.lesson.target.weights.iter_mut().for_each(|weight| *weight *= worth);
+        self.worth = (1.0 - streakiness).max(0.1);
+        self.lesson.target.weights.iter_mut().for_each(|weight| *weight *= self.worth);
         self
     }
 
@@ -58,10 +59,11 @@ impl Fitted {
     }
 
     /// The same rules with their weights fitted to a larger sample.
-    pub(super) fn refitted(self, lesson: Lesson) -> Self {
+    pub(super) fn refitted(self, mut lesson: Lesson) -> Self {
+        lesson.target.weights.iter_mut().for_each(|weight| *weight *= self.worth);
         let mut model = self.model.moved(&lesson);
         Fitter::new(&lesson).fit(&mut model, 8);
-        Self { lesson, model }
+        Self { lesson, model, ..self }
     }
 
     /// The scores, one output after another, and their assessment.

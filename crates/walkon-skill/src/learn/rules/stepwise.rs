@@ -9,7 +9,6 @@ use walkon_math::Symmetric;
 
 use super::fit::Fitter;
 use super::model::{Model, Region, Slope, Term};
-use crate::learn::tune;
 
 /// A model stops growing at this many terms, beside its starting scores.
 const MOST_TERMS: usize = 96;
@@ -84,15 +83,16 @@ impl Fitter<'_> {
         let mut waiting: Vec<_> = (known..terms.len()).collect();
         let mut promised = 0.0;
         while model.terms.len() < MOST_TERMS + self.lesson.target.outputs {
-            let gain = |&at: &usize| (0.5 * matrix[(at, terms.len())].powi(2) / matrix[(at, at)], at);
+            let gain =
+                |&at: &usize| (0.5 * matrix[(at, terms.len())].powi(2) / matrix[(at, at)] - self.price(&terms[at]), at);
             let best = waiting.iter().map(gain).filter(|best| best.0.is_finite()).max_by(|a, b| a.0.total_cmp(&b.0));
-            let Some((gain, at)) = best.filter(|best| best.0 > f64::from(tune("addf", 1.0)) * self.term_price) else {
+            let Some((gain, at)) = best.filter(|best| best.0 > 0.0) else {
                 break;
             };
             matrix.sweep(at);
             waiting.retain(|&other| other != at);
             model.terms.push(terms[at].clone());
-            promised += gain - self.term_price;
+            promised += gain;
         }
         promised
     }
@@ -128,7 +128,8 @@ impl Fitter<'_> {
             let profit = |&at: &usize| {
                 let region = &terms[at].region.conditions;
                 let is_alone = kept.iter().filter(|&&other| terms[other].region.conditions == *region).count() == 1;
-                let price = self.term_price + if is_alone { self.condition_price * region.len() as f64 } else { 0.0 };
+                let price =
+                    self.price(&terms[at]) + if is_alone { self.condition_price * region.len() as f64 } else { 0.0 };
                 (-0.5 * matrix[(at, last)].powi(2) / matrix[(at, at)] - price, at)
             };
             let free =

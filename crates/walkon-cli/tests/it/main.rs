@@ -1,0 +1,4 @@
+//! The `walkon` command as people run it.
+
+mod run;
+mod skills;
