@@ -160,6 +160,8 @@ impl Agreement {
 pub(super) struct Misses {
     /// The miss in each stretch of frames. Together they make at most about 1.
     stretches: Vec<f64>,
+    /// The same for each episode or block of time.
+    spans: Vec<f64>,
 }
 
 impl Misses {
@@ -182,23 +184,23 @@ impl Misses {
         let total = comparisons.iter().map(weight).sum::<f64>().max(1e-30);
         let stretch =
             |frames: &[Comparison]| frames.iter().map(|frame| weight(frame) * miss(frame)).sum::<f64>() / total;
-        Self {
-            stretches: comparisons
-                .chunk_by(|a, b| a.decision / Self::STRETCH == b.decision / Self::STRETCH)
-                .map(stretch)
-                .collect(),
-        }
+        let stretches = comparisons.chunk_by(|a, b| a.decision / Self::STRETCH == b.decision / Self::STRETCH);
+        Self { stretches: stretches.map(stretch).collect(), spans: comparisons.chunk_by(|a, b| a.span == b.span).map(stretch).collect() }
     }
 
     pub(super) fn total(&self) -> f64 {
         self.stretches.iter().sum()
     }
 
-    /// Whether these misses are fewer than `other`'s by `margin`, and by more than chance would give.
+    /// Whether these misses are fewer than `other`'s by `margin`, by more than chance would give,
+    /// and not through one odd episode alone.
     pub(super) fn beats(&self, other: &Self, margin: f64) -> bool {
-        let gains: Vec<_> = other.stretches.iter().zip(&self.stretches).map(|(other, own)| other - own).collect();
-        let (gain, count) = (gains.iter().sum::<f64>(), gains.len() as f64);
-        let doubt = gains.iter().map(|part| (part - gain / count).powi(2)).sum::<f64>().sqrt();
-        gains.len() >= 4 && gain > margin.max(2.0 * doubt)
+        let gain = other.total() - self.total();
+        let doubt = |others: &[f64], own: &[f64]| {
+            let squares = others.iter().zip(own).map(|(other, part)| (other - part - gain / own.len() as f64).powi(2));
+            (own.len() >= 4).then(|| squares.sum::<f64>().sqrt())
+        };
+        doubt(&other.stretches, &self.stretches).is_some_and(|doubt| gain > margin.max(2.0 * doubt))
+            && doubt(&other.spans, &self.spans).is_none_or(|doubt| gain > 1.5 * doubt)
     }
 }

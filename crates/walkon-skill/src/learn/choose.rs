@@ -10,6 +10,7 @@ use super::{ActionReport, Agreement, CurvePoint, Method, past};
 use crate::input::Input;
 
 /// To replace a simpler learner, another must remove this share of its misses, and of all frames.
+/// A network must gain more, since nobody can read it.
 const LEAST_CUT: f64 = 0.1;
 const LEAST_GAIN: f64 = 0.01;
 
@@ -58,8 +59,9 @@ pub(super) fn choose(
 /// The best of one action's trials, which are in order of form, and the other learner's best.
 fn pick<'a>(options: usize, trials: &[&'a Trial]) -> (&'a Trial, Option<&'a Trial>) {
     let beats = |one: &Trial, other: &Trial| {
+        let least_gain = if one.recipe.form == Form::Network { 2.5 * LEAST_GAIN } else { LEAST_GAIN };
         let [own, others] = [one, other].map(|trial| Misses::new(options, &trial.comparisons, |frame| frame.played));
-        own.beats(&others, LEAST_GAIN.max(LEAST_CUT * others.total()))
+        own.beats(&others, least_gain.max(LEAST_CUT * others.total()))
     };
     let [linear, bent, network @ ..] = trials else { return (trials[0], None) };
     // A short demonstration cannot prove a threshold on held-out frames. For a choice, the price of

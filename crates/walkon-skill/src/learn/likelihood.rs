@@ -11,6 +11,9 @@ use super::demonstration::Extent;
 use super::examples::Examples;
 use super::lesson::Sample;
 
+/// The factor on the chance of a slip, for a frame whose neighbours have the same option.
+pub(super) const STEADY_SLIPS: f32 = 0.3;
+
 /// The demonstrated actions of a lesson.
 #[derive(Clone)]
 pub(super) struct Target {
@@ -100,7 +103,7 @@ impl Target {
                 let same = |offset: isize| {
                     usize::from(examples.action(row, branch, offset) == examples.action(row, branch, 0))
                 };
-                [1.0, 0.55, 0.3][same(-1) + same(1)]
+                [1.0, 0.55, STEADY_SLIPS][same(-1) + same(1)]
             };
             // Someone whose presses often last a single frame does not hold keys without a thought.
             let most_hold = (0.8 - 2.0 * examples.demonstration.flicker(branch)).max(0.0);

@@ -22,6 +22,8 @@ const SCREEN_ROWS: usize = 2500;
 const SCREEN_ROUNDS: usize = 2;
 /// The past must remove this share of the held-out misses.
 const LEAST_CUT: f64 = 0.2;
+/// A skill that can copy its last action gets near repeating for free, so it must leave that far behind.
+const LEAST_CUT_OF_REPEATING: f64 = 0.5;
 
 /// For each action, the inputs from the past that explain what repeating it does not.
 pub(super) fn screen(
@@ -76,16 +78,16 @@ pub(super) fn adopt(validator: &Validator, plain: &mut [Trial], mut remembering:
     let reads_actions = |trial: &Trial| trial.recipe.inputs.iter().any(|input| input.sense().is_none());
     remembering.retain(|trial| {
         let without = &plain[trial.recipe.branch];
-        let beats = |own: &[Comparison], other: &[Comparison], guess: fn(&Comparison) -> f32| {
+        let beats = |own: &[Comparison], other: &[Comparison], guess: fn(&Comparison) -> f32, cut: f64| {
             let other = Misses::new(options(trial), other, guess);
-            Misses::new(options(trial), own, |frame| frame.played).beats(&other, LEAST_CUT * other.total())
+            Misses::new(options(trial), own, |frame| frame.played).beats(&other, cut * other.total())
         };
-        let beats_repeating = beats(&trial.comparisons, &trial.comparisons, |frame| frame.before);
+        let beats_repeating = beats(&trial.comparisons, &trial.comparisons, |frame| frame.before, LEAST_CUT_OF_REPEATING);
         // Someone who holds keys for long is predicted best by repeating, whatever they act on.
         // Earlier senses that they did act on also foretell the moments when they change.
-        let foretells =
-            || beats(&changes(options(trial), trial), &changes(options(trial), without), |frame| frame.played);
-        beats(&trial.comparisons, &without.comparisons, |frame| frame.played)
+        let changes = |frames: &Trial| changes(options(trial), frames);
+        let foretells = || beats(&changes(trial), &changes(without), |frame| frame.played, LEAST_CUT);
+        beats(&trial.comparisons, &without.comparisons, |frame| frame.played, LEAST_CUT)
             && (beats_repeating || !reads_actions(trial) && foretells())
     });
     // Actions may wait for each other, so they are played together, again after each one is dropped.

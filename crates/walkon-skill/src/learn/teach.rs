@@ -83,13 +83,15 @@ impl Course<'_> {
         // The search weighs thinned rows as they come, so that rare options are seen clearly.
         let lesson = Lesson::new(self.examples, self.branch, self.inputs, &Sample::whole(searched.rows));
         let (lesson, rounds) = if form == Form::Linear { (lesson.straightened(), 0) } else { (lesson, MOST_REGIONS) };
-        let mut fitted = Fitted::linear(lesson).discounted().grown(rounds, self.progress)?;
+        // A missing rule also makes misses run in streaks, so the plainest are found before streaks are judged.
+        let sketch = Fitted::linear(lesson).grown(rounds.min(1), self.progress)?;
+        let mut fitted = sketch.discounted().grown(rounds, self.progress)?;
         if !is_whole {
             let lesson = fitted.lesson.resampled(self.examples, self.branch, &large);
             fitted = fitted.refitted(lesson);
         }
         let (noise, offsets) = (fitted.noise().clone(), rare::offsets(&fitted.lesson.target, &fitted.assess().0));
-        action.rules = fitted.write(&offsets, schema, self.branch);
+        action.rules = fitted.with_vetoes().write(&offsets, schema, self.branch);
         Ok(Taught { action, noise: Some(noise) })
     }
 

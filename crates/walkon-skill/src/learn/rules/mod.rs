@@ -6,6 +6,7 @@ mod grow;
 mod model;
 mod scan;
 mod stepwise;
+mod veto;
 mod write;
 
 use walkon_data::{Result, Schema};
@@ -64,6 +65,12 @@ impl Fitted {
         let mut model = self.model.moved(&lesson);
         Fitter::new(&lesson).fit(&mut model, 8);
         Self { lesson, model, ..self }
+    }
+
+    /// Rules out the options that were never meant while a flag held.
+    pub(super) fn with_vetoes(mut self) -> Self {
+        Fitter::new(&self.lesson).veto(&mut self.model);
+        self
     }
 
     /// The scores, one output after another, and their assessment.

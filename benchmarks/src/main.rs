@@ -1,0 +1,44 @@
+//! walkon beside its peers, in one run. `docs/performance.md` has the figures.
+//!
+//! `cargo run --release --manifest-path benchmarks/Cargo.toml [NAME...]`
+
+mod deciding;
+mod kernels;
+mod learning;
+mod pilot;
+
+use std::time::Instant;
+
+type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
+type Benchmark = fn() -> Outcome;
+
+#[global_allocator]
+static MEMORY: peak_alloc::PeakAlloc = peak_alloc::PeakAlloc;
+
+const BENCHMARKS: &[(&str, Benchmark)] =
+    &[("deciding", deciding::run), ("kernels", kernels::run), ("learning", learning::run)];
+
+fn main() -> Outcome {
+    let wanted: Vec<_> = std::env::args().skip(1).collect();
+    let names: Vec<_> = BENCHMARKS.iter().map(|benchmark| benchmark.0).collect();
+    if let Some(unknown) = wanted.iter().find(|name| !names.contains(&name.as_str())) {
+        return Err(format!("{unknown} is none of {}", names.join(", ")).into());
+    }
+    for (name, run) in BENCHMARKS.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|one| one == name)) {
+        println!("\n{name}");
+        run()?;
+    }
+    Ok(())
+}
+
+/// The median of `rounds` timings of `work`, in seconds.
+fn seconds(rounds: usize, mut work: impl FnMut()) -> f64 {
+    let time = |_| {
+        let start = Instant::now();
+        work();
+        start.elapsed().as_secs_f64()
+    };
+    let mut times: Vec<_> = (0..rounds).map(time).collect();
+    times.sort_by(f64::total_cmp);
+    times[rounds / 2]
+}
