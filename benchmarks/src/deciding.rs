@@ -54,7 +54,8 @@ pub fn run() -> Outcome {
                 black_box(skill.act(&mut states[0], black_box(senses), &mut actions[..1]).expect("the sizes fit"));
             }
         });
-        let together = each(&mut || skill.act_batch(&mut states, recording.senses(), &mut actions).expect("the sizes fit"));
+        let together =
+            each(&mut || skill.act_batch(&mut states, recording.senses(), &mut actions).expect("the sizes fit"));
         let name = match method {
             Method::Rules => format!("{} rules", learned.report.actions[0].rules),
             _ => "network".to_owned(),

@@ -24,7 +24,8 @@ pub fn run() -> Outcome {
     println!("  ns a number  scalar  baseline vectors  best vectors");
     let mut row = |name: &str, scalar: &dyn Fn(&mut [f32]), vector: &dyn Fn(Kernels, &mut [f32])| {
         let scalar = time(scalar);
-        let [baseline, best] = [Kernels::baseline(), Kernels::best()].map(|kernels| time(&|room| vector(kernels, room)));
+        let [baseline, best] =
+            [Kernels::baseline(), Kernels::best()].map(|kernels| time(&|room| vector(kernels, room)));
         println!("  {name:<11}{scalar:>8.2}{baseline:>18.2}{best:>14.2}  {:.1} times faster", scalar / best);
     };
     row("dot", &|room| room[0] = room.iter().zip(&values).map(|(a, b)| a * b).sum(), &|kernels, room| {

@@ -18,8 +18,10 @@ fn intended([x, y, speed_x, speed_y, tilt, spin, _, fuel]: [f32; 8]) -> usize {
 
 /// The senses drift at random, so that every part of the script is shown.
 pub fn record(frames: usize) -> Result<Recording> {
-    let schema = SENSES.into_iter().fold(Schema::new(), Schema::sense).choice("engine", &["off", "left", "main", "right"]);
-    let (mut recording, mut random, mut seen) = (Recording::new(schema.at_rate(60.0))?, Random::new(1, 0), [[0.0; 8]; 3]);
+    let schema =
+        SENSES.into_iter().fold(Schema::new(), Schema::sense).choice("engine", &["off", "left", "main", "right"]);
+    let (mut recording, mut random, mut seen) =
+        (Recording::new(schema.at_rate(60.0))?, Random::new(1, 0), [[0.0; 8]; 3]);
     for frame in 1..=frames {
         seen = [seen[0].map(|value: f32| 0.95 * value + 0.2 * random.normal()), seen[0], seen[1]];
         let action = if random.uniform() < 0.1 { random.below(4) } else { intended(seen[2]) };

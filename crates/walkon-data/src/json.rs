@@ -26,6 +26,15 @@ pub fn standardise(text: &str) -> Result<Cow<'_, str>> {
                 edits.push((start, at, ""));
                 continue;
             }
+            b'/' if bytes.get(at) == Some(&b'*') => {
+                at = text[at + 1..].find("*/").map_or(text.len(), |length| at + length + 3);
+                let mut from = start;
+                for line in text[start..at].split('\n') {
+                    edits.push((from, from + line.len(), ""));
+                    from += line.len() + 1;
+                }
+                continue;
+            }
             b'"' => {
                 while at < bytes.len() && bytes[at] != b'"' {
                     at += if bytes[at] == b'\\' { 2 } else { 1 };

@@ -93,6 +93,11 @@ fn arrange_action(host: &Branch, own: &ActionFile, branch: &Branch) -> Result<Ac
             weights: Default::default(),
         });
     }
+    // Of equal scores the first option wins, and where no rule fires that must stay the same one.
+    if host.labels().first() != branch.labels().first() {
+        let option = branch.labels().into_iter().next().map(Into::into);
+        action.rules.push(RuleFile { when: Vec::new(), option, add: 1e-6, weights: Default::default() });
+    }
     action.kind = host.kind.clone();
     Ok(action)
 }

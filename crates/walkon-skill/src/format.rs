@@ -128,14 +128,17 @@ pub(crate) enum MannerFile {
 /// How many lengths of holding a key are told apart: 1, 2, up to 4, 8 and 16 frames, and longer.
 pub(crate) const HOLD_LENGTHS: usize = 6;
 
-/// An option is drawn in proportion to `exp(bias + heed * ln(chance + slip) + hold)`.
+/// An option is drawn in proportion to `exp(bias + heed * ln(chance + slip + cling) + hold)`.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Habit {
+    /// Multiplies the score before scores become chances. Learning keeps scores cautiously small.
+    pub(crate) sharpness: f32,
     pub(crate) bias: f32,
     pub(crate) heed: f32,
     pub(crate) slip: f32,
-    /// Counts only while the option is held, by how long it has been.
+    /// These count only while the option is held, `hold` by how long it has been.
+    pub(crate) cling: f32,
     pub(crate) hold: [f32; HOLD_LENGTHS],
 }
 

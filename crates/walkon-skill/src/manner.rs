@@ -24,11 +24,26 @@ impl Manner {
                 Ok(Self::Stick(*stick))
             }
             (MannerFile::Keys(given), count @ 1..) => {
-                let mut habits = vec![Habit { bias: 0.0, heed: 1.0, slip: 0.0, hold: [0.0; HOLD_LENGTHS] }; count];
+                let mut habits = vec![
+                    Habit {
+                        sharpness: 1.0,
+                        bias: 0.0,
+                        heed: 1.0,
+                        slip: 0.0,
+                        cling: 0.0,
+                        hold: [0.0; HOLD_LENGTHS]
+                    };
+                    count
+                ];
                 for (label, habit) in given {
-                    check_numbers(habit.hold.into_iter().chain([habit.bias, habit.heed]))?;
-                    if !(0.0..=1.0).contains(&habit.slip) {
-                        refuse!("\"slip\" runs from 0 to 1");
+                    check_numbers(habit.hold.into_iter().chain([
+                        habit.sharpness,
+                        habit.bias,
+                        habit.heed,
+                        habit.cling,
+                    ]))?;
+                    if !(0.0..=1.0).contains(&habit.slip) || habit.cling < 0.0 {
+                        refuse!("\"slip\" runs from 0 to 1, and \"cling\" is not negative");
                     }
                     habits[find_option(branch, label)?] = *habit;
                 }
@@ -44,9 +59,9 @@ pub(crate) fn hold_length(held: u32) -> usize {
     (held.clamp(1, 1 << (HOLD_LENGTHS - 1)).next_power_of_two().trailing_zeros() as usize).min(HOLD_LENGTHS - 1)
 }
 
-/// What the skill's intention says for an option: the log of its chance, which slips put a floor under.
-pub(crate) fn intention(score: f32, log_total: f32, slip: f32) -> f32 {
-    libm::logf(libm::expf(score - log_total) + slip + 1e-12)
+/// What the skill's intention says for an option: the log of its chance, which slips and holding put a floor under.
+pub(crate) fn intention(score: f32, log_total: f32, floor: f32) -> f32 {
+    libm::logf(libm::expf(score - log_total) + floor + 1e-12)
 }
 
 /// Draws an allowed option. `room` holds one number for each option.
@@ -58,12 +73,15 @@ pub(crate) fn draw_option(
     random: &mut Random,
     room: &mut [f32],
 ) -> Option<usize> {
-    let (log_total, urges) = (log_sum_exp(scores), &mut room[..scores.len()]);
+    let urges = &mut room[..scores.len()];
+    urges.iter_mut().zip(scores.iter().zip(habits)).for_each(|(urge, (score, habit))| *urge = score * habit.sharpness);
+    let log_total = log_sum_exp(urges);
     for (option, (urge, habit)) in urges.iter_mut().zip(habits).enumerate() {
-        let hold = if presses.runs[0] == Some(option as f32) { habit.hold[hold_length(presses.held)] } else { 0.0 };
+        let is_held = presses.runs[0] == Some(option as f32);
+        let (cling, hold) = if is_held { (habit.cling, habit.hold[hold_length(presses.held)]) } else { (0.0, 0.0) };
         *urge = match forbidden[option] {
             true => f32::NEG_INFINITY,
-            false => habit.bias + habit.heed * intention(scores[option], log_total, habit.slip) + hold,
+            false => habit.bias + habit.heed * intention(*urge, log_total, habit.slip + cling) + hold,
         };
     }
     let log_total = log_sum_exp(urges);

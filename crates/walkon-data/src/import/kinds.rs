@@ -150,6 +150,16 @@ impl<'a> Pooled<'a> {
             }
             labels.push(usual);
         }
+        let is_near_another = |label: &&String| {
+            label.strip_suffix(['.', '!', ',']).is_some_and(|bare| labels.iter().any(|other| other == bare))
+        };
+        for label in labels.iter().filter(is_near_another) {
+            notes.push(format!(
+                "in {}, {} is a value of its own; correct it if it is a typing error",
+                quoted(&self.name),
+                quoted(label)
+            ));
+        }
         Ok(labels)
     }
 

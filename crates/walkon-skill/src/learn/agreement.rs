@@ -185,7 +185,10 @@ impl Misses {
         let stretch =
             |frames: &[Comparison]| frames.iter().map(|frame| weight(frame) * miss(frame)).sum::<f64>() / total;
         let stretches = comparisons.chunk_by(|a, b| a.decision / Self::STRETCH == b.decision / Self::STRETCH);
-        Self { stretches: stretches.map(stretch).collect(), spans: comparisons.chunk_by(|a, b| a.span == b.span).map(stretch).collect() }
+        Self {
+            stretches: stretches.map(stretch).collect(),
+            spans: comparisons.chunk_by(|a, b| a.span == b.span).map(stretch).collect(),
+        }
     }
 
     pub(super) fn total(&self) -> f64 {

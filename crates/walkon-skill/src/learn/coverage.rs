@@ -44,6 +44,9 @@ fn digits_for(extent: Extent) -> usize {
     if size.is_finite() { (3.0 + libm::log10f(size).ceil().max(0.0)) as usize } else { 9 }
 }
 
+/// A skill file holds no number that is too large to be a measurement.
+const FARTHEST: f32 = 9.99e17;
+
 /// Boxes around the given frames, over the first few numbers and flags among `senses`.
 pub(super) fn boxes(
     demonstration: &Demonstration,
@@ -78,7 +81,8 @@ pub(super) fn boxes(
         let bound = |&(sense, whole): &(usize, Extent)| {
             // A box with few frames is less sure of its edges.
             let (own, margin) = (extent(group, sense), (MARGIN + 0.5 / group.len() as f32) * (whole.high - whole.low));
-            let bounds = [own.low - margin, own.high + margin].map(|bound| round_to_digits(bound, digits_for(whole)));
+            let bounds = [own.low - margin, own.high + margin]
+                .map(|bound| round_to_digits(bound, digits_for(whole)).clamp(-FARTHEST, FARTHEST));
             (demonstration.schema.senses[sense].name.clone(), bounds)
         };
         senses

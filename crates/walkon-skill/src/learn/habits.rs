@@ -14,7 +14,7 @@ use crate::manner::{hold_length, intention};
 use crate::policy::log_sum_exp;
 
 /// A manner has few numbers, and this many frames pin them down.
-const MOST_FRAMES: usize = 20_000;
+const MOST_FRAMES: usize = 8000;
 
 /// Each action's manner, given the skill that says what was meant and the slips found with it.
 pub(super) fn manners(
@@ -38,14 +38,16 @@ pub(super) fn manners(
     );
     let manner = |(branch, comparisons): (usize, &Vec<Comparison>)| {
         let comparisons = &comparisons[..comparisons.len().min(MOST_FRAMES)];
-        let Some(Noise::Keys { slips, .. }) = &noises[branch] else {
+        let Some(Noise::Keys { slips, hold }) = &noises[branch] else {
             return stick(comparisons).map(MannerFile::Stick);
         };
         let own_scores = |frame: &Comparison| {
             &scores[frame.decision * skill.0.score_count..][skill.0.policies[branch].scores.clone()]
         };
         let own_held = |frame: &Comparison| held[frame.decision * noises.len() + branch];
-        let habits = (!comparisons.is_empty()).then(|| keys(comparisons, slips, own_scores, own_held))?;
+        let sharpnesses = [1.0, 2.0, 4.0].into_iter().filter(|_| !comparisons.is_empty());
+        let fits = sharpnesses.map(|sharpness| keys(comparisons, (slips, *hold), sharpness, own_scores, own_held));
+        let (habits, _) = fits.min_by(|a, b| a.1.total_cmp(&b.1))?;
         Some(MannerFile::Keys(
             skill.schema().actions[branch].labels().into_iter().zip(habits).collect::<IndexMap<_, _>>(),
         ))
@@ -53,20 +55,25 @@ pub(super) fn manners(
     comparisons.iter().enumerate().map(manner).collect()
 }
 
-/// Fits how much each option's chance follows the intention, and how much holding it adds.
+/// Fits how much each option's chance follows the intention, and how much holding it adds. Also gives the misfit.
 fn keys<'a>(
     frames: &[Comparison],
-    slips: &[f32],
+    (slips, hold): (&[f32], f32),
+    sharpness: f32,
     scores: impl Fn(&Comparison) -> &'a [f32],
     held: impl Fn(&Comparison) -> u32,
-) -> Vec<Habit> {
-    let slips: Vec<_> = slips.iter().map(|&slip| round_to_digits(slip, 3)).collect();
-    let totals: Vec<_> = frames.iter().map(|frame| log_sum_exp(scores(frame))).collect();
+) -> (Vec<Habit>, f64) {
+    let against_meant = |chance: f32| round_to_digits(chance / (1.0 - hold - slips.iter().sum::<f32>()), 3);
+    let (slips, cling) =
+        (slips.iter().map(|&slip| against_meant(slip).min(1.0)).collect::<Vec<_>>(), against_meant(hold));
+    let sharpened = |frame: &Comparison| scores(frame).iter().map(|score| score * sharpness).collect::<Vec<_>>();
+    let totals: Vec<_> = frames.iter().map(|frame| log_sum_exp(&sharpened(frame))).collect();
     // For each option: its intention, whether it is held, and whether it is held for each length.
     let mut features = Vec::new();
     for (option, &slip) in slips.iter().enumerate() {
-        let intentions =
-            frames.iter().zip(&totals).map(|(frame, &total)| intention(scores(frame)[option], total, slip));
+        let intentions = frames.iter().zip(&totals).map(|(frame, &total)| {
+            intention(sharpness * scores(frame)[option], total, slip + cling * f32::from(frame.before == option as f32))
+        });
         features.push(Feature::probe(intentions.collect(), option));
         for length in std::iter::once(None).chain((0..HOLD_LENGTHS).map(Some)) {
             let is_held = |frame: &Comparison| {
@@ -86,15 +93,17 @@ fn keys<'a>(
         spikes: Vec::new(),
         stick: None,
     };
-    let (biases, weights) = fit_probes(&Lesson { features, target });
+    let (biases, weights, misfit) = fit_probes(&Lesson { features, target });
     let short = |value: f32| (value * 1000.0).round() / 1000.0;
     let habit = |((weights, bias), slip): ((&[f32], f32), f32)| Habit {
+        sharpness,
         bias: short(bias),
         heed: short(weights[0]),
         slip,
+        cling,
         hold: std::array::from_fn(|length| short(weights[1] + weights[2 + length])),
     };
-    weights.chunks_exact(2 + HOLD_LENGTHS).zip(biases).zip(slips).map(habit).collect()
+    (weights.chunks_exact(2 + HOLD_LENGTHS).zip(biases).zip(slips).map(habit).collect(), misfit)
 }
 
 /// Fits how often a stick rests, and how it moves toward the intended value when it does not.

@@ -106,7 +106,7 @@ impl Target {
                 [1.0, 0.55, STEADY_SLIPS][same(-1) + same(1)]
             };
             // Someone whose presses often last a single frame does not hold keys without a thought.
-            let most_hold = (0.8 - 2.0 * examples.demonstration.flicker(branch)).max(0.0);
+            let most_hold = (2.4 - 6.0 * examples.demonstration.flicker(branch)).clamp(0.0, 0.85);
             let slip_factors = sample.rows.iter().map(factor).collect();
             return Self {
                 outputs: options,

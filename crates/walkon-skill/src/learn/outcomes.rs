@@ -14,8 +14,8 @@ use crate::input::Input;
 
 /// The worst episode counts e to the minus this, as against the best.
 const STEEPNESS: f32 = 4.0;
-/// How much more a model of all episodes may miss in the good ones before it counts as spoiled.
-const SPOILED: f64 = 0.1;
+/// A model of all episodes is spoiled if it misses in the good ones by this factor more, and then this much.
+const SPOILED: (f64, f64) = (1.3, 0.03);
 
 /// A weight for each episode, at most 1.
 pub(super) fn weigh(
@@ -35,13 +35,13 @@ pub(super) fn weigh(
     let (by_all, by_good) = (by_all?, by_good?);
     let among_good = |misses: &[Misses]| {
         let weighted = |part: fn(&Misses) -> f64| {
-            misses.iter().zip(&merits).map(|(misses, &merit)| part(misses) * f64::from(merit)).sum::<f64>()
+            misses.iter().zip(&merits).map(|(misses, &merit)| part(misses) * f64::from(merit * merit)).sum::<f64>()
         };
         weighted(|misses| misses.sum) / weighted(|misses| misses.frames)
     };
     // A model of the good episodes alone also misses what they never met. It is the judge only if
     // the bad ones cannot be fitted without spoiling the good.
-    let misses = if among_good(&by_all) > among_good(&by_good) + SPOILED { by_good } else { by_all };
+    let misses = if among_good(&by_all) > SPOILED.0 * among_good(&by_good) + SPOILED.1 { by_good } else { by_all };
     let usual = among_good(&misses);
     let departure = |&Misses { frames, sum, squares }: &Misses| {
         let doubt = ((squares / frames - (sum / frames).powi(2)).max(0.0) / frames).sqrt();

@@ -82,7 +82,8 @@ pub(super) fn adopt(validator: &Validator, plain: &mut [Trial], mut remembering:
             let other = Misses::new(options(trial), other, guess);
             Misses::new(options(trial), own, |frame| frame.played).beats(&other, cut * other.total())
         };
-        let beats_repeating = beats(&trial.comparisons, &trial.comparisons, |frame| frame.before, LEAST_CUT_OF_REPEATING);
+        let beats_repeating =
+            beats(&trial.comparisons, &trial.comparisons, |frame| frame.before, LEAST_CUT_OF_REPEATING);
         // Someone who holds keys for long is predicted best by repeating, whatever they act on.
         // Earlier senses that they did act on also foretell the moments when they change.
         let changes = |frames: &Trial| changes(options(trial), frames);

@@ -10,9 +10,10 @@ use crate::learn::likelihood::Assessment;
 /// Second derivatives are summed over this many rows at a time, which stay in the nearest cache.
 const CHUNK: usize = 512;
 
-/// What a term, and anything that bends a score, must gain in log-likelihood.
+/// What a term, the size of a sense on top of that, and a condition must gain in log-likelihood.
 const TERM_PRICE: f64 = 0.4;
-const BEND_PRICE: f64 = 3.0;
+const SIZE_PRICE: f64 = 0.5;
+const CONDITION_PRICE: f64 = 3.0;
 const PRICE_PER_FRAME: f64 = 5e-4;
 
 /// A prior on standardised weights: Student's t, times a wide normal that keeps them finite.
@@ -34,6 +35,7 @@ pub(super) struct Fitter<'a> {
     /// What a term and a condition must each gain in log-likelihood to be worth having.
     pub(super) term_price: f64,
     pub(super) condition_price: f64,
+    size_price: f64,
     prior: Prior,
     /// For the model that was evaluated last.
     pub(super) scores: Vec<f32>,
@@ -49,7 +51,9 @@ impl<'a> Fitter<'a> {
             kernels: Kernels::best(),
             // Prices rise with a long demonstration, so that its rules stay few.
             term_price: TERM_PRICE + evidence * PRICE_PER_FRAME,
-            condition_price: choices + BEND_PRICE + evidence * PRICE_PER_FRAME,
+            // A short demonstration stays mostly on one side of zero, where a size mimics its sense.
+            size_price: SIZE_PRICE + 6.0 * libm::exp(-(lesson.target.len() as f64) / 500.0),
+            condition_price: choices + CONDITION_PRICE + evidence * PRICE_PER_FRAME,
             prior: if lesson.target.stick.is_some() { ANALOGUE_PRIOR } else { CHOICE_PRIOR },
             scores: Vec::new(),
             assessment: Assessment::default(),
@@ -70,10 +74,10 @@ impl<'a> Fitter<'a> {
         model
     }
 
-    /// What a term must gain. The size of a sense costs more, since it bends a score as a condition does.
+    /// What a term must gain. The size of a sense costs more, so that the sense itself wins a tie.
     pub(super) fn price(&self, term: &Term) -> f64 {
         let input = term.slope.and_then(|slope| self.lesson.features[slope.feature].input);
-        self.term_price + if matches!(input, Some(Input::Size(_))) { BEND_PRICE } else { 0.0 }
+        self.term_price + if matches!(input, Some(Input::Size(_))) { self.size_price } else { 0.0 }
     }
 
     /// Minus the log of a heavy-tailed prior: it keeps weak terms small and lets strong ones be sharp.

@@ -50,6 +50,9 @@ impl Fitter<'_> {
         self.prune(model);
         self.enrich(model, &[]);
         self.prune(model);
+        if rounds > 0 && model.regions().len() == 1 {
+            self.confine_to_mode(model);
+        }
         let cuts = if rounds > 0 { self.cuts(model) } else { Vec::new() };
         for _ in 0..rounds {
             progress.check()?;
@@ -119,7 +122,7 @@ impl Fitter<'_> {
     }
 
     /// Offers the fitted model's regions more terms, which a new region may have made worthwhile.
-    fn enrich(&mut self, model: &mut Model, features: &[usize]) {
+    pub(super) fn enrich(&mut self, model: &mut Model, features: &[usize]) {
         let all: Vec<_> = (0..self.lesson.features.len()).collect();
         let offer =
             |region: &Rc<Region>| self.candidates(model, region, if region.is_everywhere() { &all } else { features });
@@ -145,7 +148,7 @@ impl Fitter<'_> {
     }
 
     /// How much each feature matters to the model.
-    fn importance(&self, model: &Model) -> Vec<f32> {
+    pub(super) fn importance(&self, model: &Model) -> Vec<f32> {
         let mut importance = vec![0.0; self.lesson.features.len()];
         for term in &model.terms {
             let size = term.weight.abs() * self.kernels.dot(&term.column, &term.column).sqrt();

@@ -4,6 +4,7 @@ mod cuts;
 mod fit;
 mod grow;
 mod model;
+mod modes;
 mod scan;
 mod stepwise;
 mod veto;
@@ -39,12 +40,17 @@ impl Fitted {
     /// frames are not independent evidence, and taking them so would turn whims into rules.
     pub(super) fn discounted(mut self) -> Self {
         let (target, assessment) = (&self.lesson.target, self.assess().1);
+        let is_holding = matches!(self.model.noise, Noise::Keys { hold, .. } if hold > 0.1);
         let misses: Vec<_> = (assessment.chances.chunks_exact(target.len()).enumerate())
             .flat_map(|(output, fitted)| {
                 let shown = move |value: f32| {
                     if target.stick.is_some() { value } else { f32::from(value == output as f32) }
                 };
-                fitted.iter().zip(&target.values).map(move |(fitted, &value)| shown(value) - fitted)
+                // Holding a key is in the model already, so those frames are no streak of misses.
+                let rows = fitted.iter().zip(&target.values).zip(&target.previous).zip(&assessment.meant);
+                rows.map(move |(((fitted, &value), &previous), &meant)| {
+                    (shown(value) - fitted) * if is_holding && value == previous { meant } else { 1.0 }
+                })
             })
             .collect();
         let streakiness = correlation(misses.windows(2).map(|pair| (pair[0], pair[1]))).max(0.0);
@@ -96,8 +102,8 @@ impl Fitted {
 }
 
 /// Fits a plain softmax, with no slips, to a lesson whose features each serve one option.
-/// Returns each option's bias and each feature's weight.
-pub(super) fn fit_probes(lesson: &Lesson) -> (Vec<f32>, Vec<f32>) {
+/// Returns each option's bias, each feature's weight, and the misfit.
+pub(super) fn fit_probes(lesson: &Lesson) -> (Vec<f32>, Vec<f32>, f64) {
     let everywhere = Region::new(lesson, &[]);
     let biases = (0..lesson.target.outputs).map(|output| Term::new(lesson, &everywhere, None, output));
     let probes = lesson.features.iter().enumerate().map(|(feature, probe)| {
@@ -111,5 +117,5 @@ pub(super) fn fit_probes(lesson: &Lesson) -> (Vec<f32>, Vec<f32>) {
     Fitter::new(lesson).fit(&mut model, 20);
     let mut biases: Vec<_> = model.terms.iter().map(|term| term.weight).collect();
     let weights = biases.split_off(lesson.target.outputs);
-    (biases, weights)
+    (biases, weights, model.objective)
 }
