@@ -1,0 +1,184 @@
+//! A level: solid triangles, the floor to walk on, named regions and obstacles.
+
+use std::sync::Arc;
+
+use glam::{DVec3, Vec3};
+use walkon_data::{Result, refuse};
+
+use crate::area::Area;
+use crate::bvh::Bounds;
+use crate::obstacle::Obstacle;
+use crate::solids::{self, Ray, Solids, Triangle};
+use crate::{LevelOptions, Navigation, ObstacleId, Point, Region, Shape, limits};
+
+/// Walkable space, with named regions. Clones share the geometry and have their own obstacles.
+#[derive(Clone, Debug)]
+pub struct Level {
+    ground: Arc<Ground>,
+    /// Floors are apart from walls, so that a level ray passes them all with one test.
+    floors: Arc<Solids>,
+    walls: Arc<Solids>,
+    bounds: Bounds,
+    regions: Vec<Region>,
+    surfaces: Vec<Region>,
+    /// The position of each surface's shape, and of its surface, in the order of adding.
+    patches: Vec<(usize, usize)>,
+    /// In the order of their ids.
+    obstacles: Vec<Obstacle>,
+    revision: u64,
+}
+
+#[derive(Debug)]
+pub(crate) enum Ground {
+    Flat(Area),
+}
+
+impl Level {
+    /// A flat level at z = 0: the union of `floors`, less `walls`, scaled and moved as `options` say.
+    pub fn from_shapes(floors: &[Shape], walls: &[Shape], options: &LevelOptions) -> Result<Self> {
+        options.check()?;
+        let floor = Area::union_less(floors.iter().map(|shape| &shape.0), walls.iter().map(|shape| &shape.0));
+        Self::flat(floor.placed(|corner| options.place(corner))?, options)
+    }
+
+    /// Reads a level.
+    pub fn load(path: impl AsRef<std::path::Path>, _options: &LevelOptions) -> Result<Self> {
+        Err(walkon_data::Error::invalid("it is in no format that walkon reads").in_file(path))
+    }
+
+    /// `floor` is in metres.
+    pub(crate) fn flat(floor: Area, options: &LevelOptions) -> Result<Self> {
+        if floor.is_empty() {
+            refuse!("the level has no floor; give at least one shape that walls do not cover");
+        }
+        limits::check_corners(floor.edges().count())?;
+        let (top, holes) = (f64::from(options.wall_height), floor.holes());
+        let walls = floor.edges().flat_map(|edge| solids::wall(edge, 0.0, top)).chain(solids::sheet(&holes, top));
+        let (floors, walls) = (solids::sheet(&floor, 0.0).collect(), walls.collect());
+        Ok(Self::new(Ground::Flat(floor), floors, walls))
+    }
+
+    pub(crate) fn new(ground: Ground, floors: Vec<Triangle>, walls: Vec<Triangle>) -> Self {
+        Self {
+            ground: Arc::new(ground),
+            bounds: Bounds::of(floors.iter().chain(&walls).flatten().copied()),
+            floors: Arc::new(Solids::new(floors)),
+            walls: Arc::new(Solids::new(walls)),
+            regions: Vec::new(),
+            surfaces: Vec::new(),
+            patches: Vec::new(),
+            obstacles: Vec::new(),
+            revision: 0,
+        }
+    }
+
+    /// The lowest and highest corners of the box round the floors and walls.
+    pub fn bounds(&self) -> [[f32; 3]; 2] {
+        [self.bounds.low, self.bounds.high].map(|corner| corner.as_vec3().into())
+    }
+
+    /// Adds `shape`, in metres, to the region called `name`, which may be new.
+    pub fn add_region(&mut self, name: &str, shape: Shape) {
+        Region::add(&mut self.regions, name, shape);
+    }
+
+    /// Adds `shape`, in metres, to the surface called `name`, which may be new. It covers earlier surfaces.
+    pub fn add_surface(&mut self, name: &str, shape: Shape) {
+        self.patches.push(Region::add(&mut self.surfaces, name, shape));
+    }
+
+    /// Named places, in the order of their first shapes.
+    pub fn regions(&self) -> &[Region] {
+        &self.regions
+    }
+
+    /// Kinds of ground, such as grass, in the order of their first shapes.
+    pub fn surfaces(&self) -> &[Region] {
+        &self.surfaces
+    }
+
+    /// The region called `name`, or else the surface.
+    pub fn region(&self, name: &str) -> Option<&Region> {
+        self.regions.iter().chain(&self.surfaces).find(|region| region.name() == name)
+    }
+
+    /// The position in [`surfaces`](Self::surfaces) of the one at `point`. The shape added last wins.
+    pub fn surface_at(&self, point: [f32; 2]) -> Option<usize> {
+        let covers = |&&(surface, shape): &&(usize, usize)| self.surfaces[surface].shape(shape).contains(point);
+        self.patches.iter().rfind(covers).map(|&(surface, _)| surface)
+    }
+
+    /// Stands a solid block on `shape`, from z = `base` up by `height`. It stops rays at once, and bodies
+    /// in each [`navigation`](Self::navigation) made from now on.
+    pub fn add_obstacle(&mut self, shape: Shape, base: f32, height: f32) -> Result<ObstacleId> {
+        limits::check(self.obstacles.len() + 1, 10_000, "obstacles", "make those that never move part of the level")?;
+        let id = ObstacleId(self.revision);
+        self.obstacles.push(Obstacle::new(id, shape, base, height)?);
+        self.revision += 1;
+        Ok(id)
+    }
+
+    /// Takes an obstacle away.
+    pub fn remove_obstacle(&mut self, id: ObstacleId) -> Result<()> {
+        let Ok(position) = self.obstacles.binary_search_by_key(&id, |obstacle| obstacle.id) else {
+            refuse!("the level has no such obstacle; it was removed already, or belongs to another level");
+        };
+        self.obstacles.remove(position);
+        self.revision += 1;
+        Ok(())
+    }
+
+    /// A number that grows whenever an obstacle comes or goes.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    /// The distance in metres to the first floor, wall or obstacle within `reach`. `direction` may have any length.
+    pub fn ray(&self, from: Point, direction: Point, reach: f32) -> Option<f32> {
+        self.hit(widen(from), widen(direction), reach.into()).map(|distance| distance as f32)
+    }
+
+    /// Whether nothing lies between two points. Either may lie on a surface.
+    pub fn sees(&self, from: Point, to: Point) -> bool {
+        let (from, line) = (widen(from), widen(to) - widen(from));
+        line.is_finite() && self.hit(from, line, line.length() - solids::TOUCH).is_none()
+    }
+
+    fn hit(&self, from: DVec3, direction: DVec3, reach: f64) -> Option<f64> {
+        let ray = Ray::new(from, direction)?;
+        let all = [&self.walls, &self.floors].into_iter().chain(self.obstacles.iter().map(|obstacle| &obstacle.solids));
+        all.fold(None, |nearest, solids| solids.hit(&ray, nearest.unwrap_or(reach)).or(nearest))
+    }
+
+    /// Where the centre of a body of `radius` can go, among the obstacles as they are now.
+    pub fn navigation(&self, radius: f32) -> Result<Navigation> {
+        if !(0.0..=limits::WIDEST).contains(&radius) {
+            refuse!("the body's radius is {radius}; give metres from 0 to {}", limits::WIDEST);
+        }
+        let radius = f64::from(radius);
+        match &*self.ground {
+            Ground::Flat(floor) => {
+                let in_the_way = self.obstacles.iter().filter(|obstacle| obstacle.blocked_floors().contains(&0.0));
+                let free = Area::union_less([floor], in_the_way.map(|obstacle| &obstacle.area));
+                // Even a point keeps clear of walls, so that rounding to `f32` cannot put it behind one.
+                let farthest = self.bounds.low.abs().max(self.bounds.high.abs()).truncate().max_element();
+                let least = 2.0 * solids::TOUCH + 2.0 * farthest * f64::from(f32::EPSILON);
+                Navigation::flat(&free.shrunk(radius.max(least)), radius)
+            }
+        }
+    }
+
+    /// The floors, for drawing. They run anticlockwise seen from above.
+    pub fn floor_triangles(&self) -> Vec<[Point; 3]> {
+        self.floors.drawn()
+    }
+
+    /// The walls and ceilings without the obstacles, for drawing. They run anticlockwise seen from the front.
+    pub fn wall_triangles(&self) -> Vec<[Point; 3]> {
+        self.walls.drawn()
+    }
+}
+
+pub(crate) fn widen(point: Point) -> DVec3 {
+    Vec3::from(point).as_dvec3()
+}
