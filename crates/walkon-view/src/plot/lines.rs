@@ -1,0 +1,59 @@
+//! Drawing a plot of lines.
+
+use super::axis::{Axis, is_drawable};
+use super::{LETTER_WIDTH, WIDTH, svg, text};
+use crate::html::escape;
+
+const HEIGHT: f64 = 300.0;
+const TOP: f64 = 34.0;
+const BOTTOM: f64 = HEIGHT - 46.0;
+const RIGHT: f64 = WIDTH - 26.0;
+/// As many as report.css defines. Further series repeat them with dashes.
+const COLOURS: usize = 7;
+const DASHES: [&str; 3] = ["none", "7 5", "1 5"];
+const MOST_DOTS: usize = 30;
+
+pub(super) fn draw(title: &str, x_label: &str, y_label: &str, series: &[(String, Vec<[f64; 2]>)]) -> Option<String> {
+    let points = || series.iter().flat_map(|(_, points)| points).filter(|point| is_whole(point));
+    let x_axis = Axis::covering(points().map(|point| point[0]))?;
+    let y_axis = Axis::covering(points().map(|point| point[1]))?;
+    let left = 16.0 + LETTER_WIDTH * y_axis.ticks().map(|(_, label)| label.len()).max()? as f64;
+    let across = |share: f64| left + share * (RIGHT - left);
+    let up = |share: f64| BOTTOM - share * (BOTTOM - TOP);
+
+    let mut body = text("label", 0.0, 14.0, y_label) + &text("label middle", across(0.5), HEIGHT - 6.0, x_label);
+    for (share, label) in y_axis.ticks() {
+        body += &format!("<path class=\"grid\" d=\"M{left:.1} {:.1}H{RIGHT}\"/>", up(share));
+        body += &text("tick end", left - 8.0, up(share) + 4.0, &label);
+    }
+    for (share, label) in x_axis.ticks() {
+        body += &format!("<path class=\"axis\" d=\"M{:.1} {BOTTOM}v5\"/>", across(share));
+        body += &text("tick middle", across(share), BOTTOM + 20.0, &label);
+    }
+    body += &format!("<path class=\"axis\" d=\"M{left:.1} {BOTTOM}H{RIGHT}\"/>");
+
+    let place = |&[x, y]: &[f64; 2]| format!("{:.1} {:.1}", across(x_axis.share(x)), up(y_axis.share(y)));
+    let mut legend = String::new();
+    for (index, (name, points)) in series.iter().enumerate() {
+        let (colour, dashes) = (index % COLOURS, DASHES[index / COLOURS % DASHES.len()]);
+        let stroke =
+            |path: &str| format!("<path class=\"line s{colour}\" stroke-dasharray=\"{dashes}\" d=\"{path}\"/>");
+        let (mut line, mut dots) = (String::new(), String::new());
+        for piece in points.split(|point| !is_whole(point)).filter(|piece| !piece.is_empty()) {
+            let mut places: Vec<String> = piece.iter().map(place).collect();
+            places.dedup();
+            line += &format!("M{}", places.join(" "));
+            if points.len() <= MOST_DOTS || places.len() == 1 {
+                dots.extend(places.iter().map(|place| format!("M{place}h0")));
+            }
+        }
+        let name = escape(name);
+        body += &format!("<g><title>{name}</title>{}<path class=\"dots s{colour}\" d=\"{dots}\"/></g>", stroke(&line));
+        legend += &format!("<li><svg viewBox=\"0 0 24 8\" aria-hidden=\"true\">{}</svg>{name}</li>", stroke("M2 4H22"));
+    }
+    Some(format!("{}<ul class=\"legend\">{legend}</ul>", svg(title, HEIGHT, &body)))
+}
+
+fn is_whole(point: &[f64; 2]) -> bool {
+    point.iter().copied().all(is_drawable)
+}

@@ -1,0 +1,76 @@
+//! Plots, drawn as inline SVG.
+
+mod axis;
+mod bars;
+mod lines;
+
+use crate::html::escape;
+
+/// The width of every plot, in SVG units that are about a pixel each.
+const WIDTH: f64 = 560.0;
+/// A generous width for one letter of a label, as the reader's font is not known.
+const LETTER_WIDTH: f64 = 7.2;
+
+/// A plot of lines or of horizontal bars.
+#[derive(Clone, Debug)]
+pub struct Plot {
+    title: String,
+    kind: Kind,
+}
+
+#[derive(Clone, Debug)]
+enum Kind {
+    Lines { x_label: String, y_label: String, series: Vec<(String, Vec<[f64; 2]>)> },
+    Bars { value_label: String, bars: Vec<(String, f64)> },
+}
+
+impl Plot {
+    /// A plot of lines, to fill with [`series`](Self::series).
+    pub fn lines(title: &str, x_label: &str, y_label: &str) -> Self {
+        let kind = Kind::Lines { x_label: x_label.to_owned(), y_label: y_label.to_owned(), series: Vec::new() };
+        Self { title: title.to_owned(), kind }
+    }
+
+    /// A plot of horizontal bars, to fill with [`bar`](Self::bar).
+    pub fn bars(title: &str, value_label: &str) -> Self {
+        Self { title: title.to_owned(), kind: Kind::Bars { value_label: value_label.to_owned(), bars: Vec::new() } }
+    }
+
+    /// Adds a line through x, y points, with a gap at any that is not finite. A plot of bars ignores it.
+    #[must_use]
+    pub fn series(mut self, name: &str, points: &[[f64; 2]]) -> Self {
+        if let Kind::Lines { series, .. } = &mut self.kind {
+            series.push((name.to_owned(), points.to_vec()));
+        }
+        self
+    }
+
+    /// Adds a bar, marked `no value` if the value is not finite. A plot of lines ignores it.
+    #[must_use]
+    pub fn bar(mut self, name: &str, value: f64) -> Self {
+        if let Kind::Bars { bars, .. } = &mut self.kind {
+            bars.push((name.to_owned(), value));
+        }
+        self
+    }
+
+    pub(crate) fn title(&self) -> &str {
+        &self.title
+    }
+
+    pub(crate) fn to_html(&self) -> String {
+        let drawn = match &self.kind {
+            Kind::Lines { x_label, y_label, series } => lines::draw(&self.title, x_label, y_label, series),
+            Kind::Bars { value_label, bars } => bars::draw(&self.title, value_label, bars),
+        };
+        drawn.unwrap_or_else(|| "<p class=\"muted\">There is nothing to plot.</p>".to_owned())
+    }
+}
+
+fn svg(title: &str, height: f64, body: &str) -> String {
+    format!("<svg viewBox=\"0 0 {WIDTH} {height}\" role=\"group\" aria-label=\"{}\">{body}</svg>", escape(title))
+}
+
+fn text(class: &str, x: f64, y: f64, words: &str) -> String {
+    format!("<text class=\"{class}\" x=\"{x:.1}\" y=\"{y:.1}\">{}</text>", escape(words))
+}

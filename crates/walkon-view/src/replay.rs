@@ -1,0 +1,209 @@
+//! Recording a level and what moved in it.
+
+use std::collections::HashMap;
+use std::f32::consts::TAU;
+
+use serde::Serialize;
+
+use crate::track::{Changes, Track};
+
+/// A place in metres. The ground is x, y and up is z.
+pub type Point = [f32; 3];
+
+/// The farthest coordinate that is drawn, in metres.
+const REACH: f32 = 1e7;
+const USUAL_FRAME_MILLISECONDS: i64 = 100;
+
+/// The shape that an actor is drawn as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Look {
+    /// A jointed figure whose limbs swing with the distance walked.
+    Walker,
+    /// A car with a cabin and turning wheels.
+    Car,
+    /// A pole with a lamp that glows in the actor's colour.
+    Light,
+    /// A box.
+    Box,
+    /// A ball, stretched to the actor's size.
+    Ball,
+    /// An upright cylinder.
+    Cylinder,
+}
+
+/// Something that moves or changes. It has meaning only in the [`Replay`] that made it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Actor(usize);
+
+/// A level and its actors over time, for a [`Report`](crate::Report) to play in 3D.
+///
+/// Colours are red, green and blue. Triangles and poses that are not finite are left out.
+#[derive(Clone, Debug)]
+pub struct Replay {
+    name: String,
+    data: Data,
+    text_ids: HashMap<String, TextId>,
+}
+
+/// An index into [`Data::texts`], since explanations repeat the same words in every frame.
+type TextId = usize;
+
+/// What web/viewer/replay.js reads. Lengths are in centimetres and times in milliseconds.
+#[derive(Clone, Debug, Default, Serialize)]
+pub(crate) struct Data {
+    times: Vec<i64>,
+    grounds: Vec<Ground>,
+    walls: Vec<i32>,
+    actors: Vec<ActorData>,
+    /// The frame, the actor and the name.
+    events: Vec<(usize, usize, TextId)>,
+    texts: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct Ground {
+    colour: [u8; 3],
+    striped: bool,
+    corners: Vec<i32>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct ActorData {
+    name: String,
+    look: Look,
+    size: [i32; 3],
+    colour: [u8; 3],
+    runs: Track,
+    tints: Changes<[u8; 3]>,
+    explanations: Changes<Explanation>,
+}
+
+/// The headline, the senses' names and values in turn, and the reasons.
+type Explanation = (TextId, Vec<TextId>, Vec<TextId>);
+
+impl Replay {
+    /// An empty replay. The name labels its tab.
+    pub fn new(name: &str) -> Self {
+        Self { name: name.to_owned(), data: Data::default(), text_ids: HashMap::new() }
+    }
+
+    /// Adds ground of one colour, over any earlier ground in the same plane.
+    pub fn ground(&mut self, colour: [u8; 3], triangles: &[[Point; 3]]) {
+        self.data.grounds.push(Ground { colour, striped: false, corners: corners(triangles) });
+    }
+
+    /// Adds a zebra crossing: bars of one colour, side by side along each patch's longer extent.
+    pub fn stripes(&mut self, colour: [u8; 3], triangles: &[[Point; 3]]) {
+        self.data.grounds.push(Ground { colour, striped: true, corners: corners(triangles) });
+    }
+
+    /// Adds walls and roofs, in either winding. They turn see-through where they would hide the action.
+    pub fn walls(&mut self, triangles: &[[Point; 3]]) {
+        self.data.walls.extend(corners(triangles));
+    }
+
+    /// Adds an actor, at any time. Its size is its length, width and height.
+    pub fn actor(&mut self, name: &str, look: Look, size: [f32; 3], colour: [u8; 3]) -> Actor {
+        self.data.actors.push(ActorData {
+            name: name.to_owned(),
+            look,
+            size: size.map(|metres| centimetres(metres).unwrap_or(100).max(1)),
+            colour,
+            runs: Track::default(),
+            tints: Changes::new(),
+            explanations: Changes::new(),
+        });
+        Actor(self.data.actors.len() - 1)
+    }
+
+    /// Begins a frame. About ten a second are enough, as the viewer fills in between them.
+    ///
+    /// The last frame's time continues that frame. An earlier time, or one that is not finite, counts as a tenth of a
+    /// second after it. Whatever is set before the first frame belongs to the first frame.
+    pub fn frame(&mut self, seconds: f32) {
+        let given = (seconds.abs() < 1e12).then(|| (f64::from(seconds) * 1000.0).round() as i64);
+        let last = self.data.times.last().copied();
+        match (last, given) {
+            (None, given) => self.data.times.push(given.unwrap_or(0)),
+            (Some(last), Some(given)) if given == last => {}
+            (Some(last), Some(given)) if given > last => self.data.times.push(given),
+            (Some(last), _) => self.data.times.push(last + USUAL_FRAME_MILLISECONDS),
+        }
+    }
+
+    /// Places an actor's base in this frame, heading in radians from +x toward +y. Without a pose it is absent.
+    pub fn pose(&mut self, actor: Actor, position: Point, heading: f32) {
+        let frame = self.current_frame();
+        let [Some(x), Some(y), Some(z)] = position.map(centimetres) else { return };
+        // A heading that is not finite becomes 0, so that a standing actor with no direction still shows.
+        let heading = (heading % TAU * 100.0).round() as i32;
+        if let Some(actor) = self.data.actors.get_mut(actor.0) {
+            actor.runs.set(frame, [x, y, z, heading]);
+        }
+    }
+
+    /// Colours an actor from this frame until changed. For a [`Look::Light`] it is the lamp.
+    pub fn tint(&mut self, actor: Actor, colour: [u8; 3]) {
+        let frame = self.current_frame();
+        if let Some(actor) = self.data.actors.get_mut(actor.0) {
+            actor.tints.set(frame, colour);
+        }
+    }
+
+    /// Says why an actor acts, from this frame until changed. Senses are names and values.
+    pub fn explain(&mut self, actor: Actor, headline: &str, senses: &[(String, String)], reasons: &[String]) {
+        let frame = self.current_frame();
+        let explanation = (
+            self.text_id(headline),
+            senses.iter().flat_map(|(name, value)| [name, value]).map(|text| self.text_id(text)).collect(),
+            reasons.iter().map(|reason| self.text_id(reason)).collect(),
+        );
+        if let Some(actor) = self.data.actors.get_mut(actor.0) {
+            actor.explanations.set(frame, explanation);
+        }
+    }
+
+    /// Marks on the timeline something that happened to an actor in this frame.
+    pub fn event(&mut self, actor: Actor, name: &str) {
+        if actor.0 < self.data.actors.len() {
+            let event = (self.current_frame(), actor.0, self.text_id(name));
+            self.data.events.push(event);
+        }
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub(crate) fn data(&self) -> &Data {
+        &self.data
+    }
+
+    fn current_frame(&self) -> usize {
+        self.data.times.len().saturating_sub(1)
+    }
+
+    fn text_id(&mut self, text: &str) -> TextId {
+        if let Some(&id) = self.text_ids.get(text) {
+            return id;
+        }
+        let id = self.data.texts.len();
+        self.data.texts.push(text.to_owned());
+        self.text_ids.insert(text.to_owned(), id);
+        id
+    }
+}
+
+fn centimetres(metres: f32) -> Option<i32> {
+    (metres.abs() <= REACH).then(|| (f64::from(metres) * 100.0).round() as i32)
+}
+
+/// Nine numbers for each triangle that can be drawn.
+fn corners(triangles: &[[Point; 3]]) -> Vec<i32> {
+    let rounded = |triangle: &[Point; 3]| -> Option<Vec<i32>> {
+        triangle.as_flattened().iter().copied().map(centimetres).collect()
+    };
+    triangles.iter().filter_map(rounded).flatten().collect()
+}

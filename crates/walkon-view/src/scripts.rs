@@ -1,0 +1,39 @@
+//! The page's ES modules, put into the file with an import map so that they need no bundler.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+
+use crate::html::script_json;
+
+macro_rules! modules {
+    ($($path:literal),* $(,)?) => { &[$(($path, include_str!(concat!("../web/", $path)))),*] };
+}
+
+const MODULES: &[(&str, &str)] = modules!["page/main.js",];
+
+/// The elements that define the modules and start the page.
+pub(crate) fn inline() -> String {
+    let imports: BTreeMap<_, _> =
+        MODULES.iter().map(|&(path, source)| (path, data_url(&with_bare_imports(path, source)))).collect();
+    let map = script_json(&BTreeMap::from([("imports", imports)]));
+    format!("<script type=\"importmap\">{map}</script>\n<script type=\"module\">import \"page/main.js\";</script>\n")
+}
+
+/// A module at a data URL has no folder for relative imports to start from.
+fn with_bare_imports(path: &str, source: &str) -> String {
+    let folder = path.split('/').next().unwrap_or_default();
+    let source = source.replace("from \"../", "from \"").replace("from \"./", &format!("from \"{folder}/"));
+    format!("{source}//# sourceURL={path}")
+}
+
+fn data_url(source: &str) -> String {
+    let mut url = String::from("data:text/javascript;charset=utf-8,");
+    for byte in source.bytes() {
+        if matches!(byte, b' '..=b'~') && !b"%#?".contains(&byte) {
+            url.push(char::from(byte));
+        } else {
+            let _ = write!(url, "%{byte:02X}");
+        }
+    }
+    url
+}
