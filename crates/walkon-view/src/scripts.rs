@@ -9,7 +9,29 @@ macro_rules! modules {
     ($($path:literal),* $(,)?) => { &[$(($path, include_str!(concat!("../web/", $path)))),*] };
 }
 
-const MODULES: &[(&str, &str)] = modules!["page/main.js",];
+const MODULES: &[(&str, &str)] = modules![
+    "page/dom.js",
+    "page/inspector.js",
+    "page/labels.js",
+    "page/main.js",
+    "page/player.js",
+    "page/timeline.js",
+    "viewer/batch.js",
+    "viewer/camera.js",
+    "viewer/controls.js",
+    "viewer/cutaway.js",
+    "viewer/gl.js",
+    "viewer/level.js",
+    "viewer/looks.js",
+    "viewer/math.js",
+    "viewer/pieces.js",
+    "viewer/renderer.js",
+    "viewer/replay.js",
+    "viewer/scene.js",
+    "viewer/shaders.js",
+    "viewer/shapes.js",
+    "viewer/viewer.js",
+];
 
 /// The elements that define the modules and start the page.
 pub(crate) fn inline() -> String {

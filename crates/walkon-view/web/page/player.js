@@ -1,0 +1,117 @@
+// Plays a replay: ties the viewer to the timeline, the inspector and the camera buttons.
+
+import { Viewer } from "../viewer/viewer.js";
+import { find } from "./dom.js";
+import { Inspector } from "./inspector.js";
+import { showLabels } from "./labels.js";
+import { Timeline } from "./timeline.js";
+
+/** @import { Replay } from "../viewer/replay.js" */
+
+/** A longer wait between pictures means that the page was hidden. */
+const LONGEST_WAIT = 0.5;
+
+export class Player {
+  #timeline = new Timeline((id) => this.#choose(id));
+  #inspector = new Inspector((id) => this.#choose(id));
+  #orbit = find("#orbit", HTMLButtonElement);
+  #follow = find("#follow", HTMLButtonElement);
+  /** Missing without WebGL2, where the timeline and the explanations still work. */
+  #viewer = openViewer((id) => this.#choose(id));
+  /** @type {Replay | undefined} */
+  #replay;
+  /** @type {number | undefined} */
+  #chosen;
+  /** The time of the last picture, or NaN if it is out of date. */
+  #drawn = NaN;
+
+  constructor() {
+    const theatre = find("#theatre", HTMLElement);
+    this.#orbit.addEventListener("click", () => this.#setFollowing(false));
+    this.#follow.addEventListener("click", () => this.#setFollowing(true));
+    theatre.addEventListener("keydown", (event) => this.#onKey(event));
+    let inSight = true;
+    new IntersectionObserver((entries) => entries.forEach((entry) => (inSight = entry.isIntersecting))).observe(theatre);
+    let last = Infinity;
+    const tick = (/** @type {number} */ now) => {
+      if (inSight) this.#step(Math.min(Math.max(now - last, 0) / 1000, LONGEST_WAIT));
+      last = now;
+      requestAnimationFrame(tick);
+    };
+    requestAnimationFrame(tick);
+  }
+
+  /** @param {Replay} replay */
+  open(replay) {
+    this.#replay = replay;
+    this.#viewer?.setLevel(replay.level);
+    this.#timeline.open(replay);
+    this.#inspector.open(replay);
+    const explained = replay.actors.findIndex(({ explanations }) => explanations.length);
+    this.#choose(explained < 0 ? undefined : explained);
+  }
+
+  /** @param {number | undefined} id */
+  #choose(id) {
+    if (!this.#replay) return;
+    this.#chosen = id;
+    this.#inspector.choose(this.#replay, id);
+    this.#timeline.mark(this.#replay, id);
+    this.#follow.disabled = id === undefined;
+    if (id === undefined && this.#viewer?.camera.following) this.#setFollowing(false);
+    this.#drawn = NaN;
+  }
+
+  /** @param {boolean} following */
+  #setFollowing(following) {
+    if (!following) this.#viewer?.camera.orbit();
+    else if (this.#chosen !== undefined) this.#viewer?.camera.follow();
+    this.#drawn = NaN;
+  }
+
+  /** @param {KeyboardEvent} event */
+  #onKey(event) {
+    if (event.ctrlKey || event.metaKey || event.altKey || event.target instanceof HTMLSelectElement) return;
+    const key = event.key.toLowerCase();
+    if (key === " " && !(event.target instanceof HTMLButtonElement)) this.#timeline.toggle();
+    else if (key === "o" || key === "f") this.#setFollowing(key === "f");
+    else if (key === "escape") this.#choose(undefined);
+    else return;
+    event.preventDefault();
+  }
+
+  /** @param {number} seconds */
+  #step(seconds) {
+    const [replay, viewer] = [this.#replay, this.#viewer];
+    this.#timeline.advance(seconds);
+    const { time } = this.#timeline;
+    if (!replay || (time === this.#drawn && !viewer?.stale)) return;
+    this.#drawn = time;
+    const bodies = replay.bodiesAt(time);
+    const chosen = bodies.find((body) => body.id === this.#chosen);
+    this.#inspector.show(replay, this.#chosen, chosen !== undefined, time);
+    if (!viewer) return;
+    viewer.draw(bodies, chosen, seconds);
+    showLabels(viewer, replay, bodies, chosen, time);
+    this.#orbit.setAttribute("aria-pressed", String(!viewer.camera.following));
+    this.#follow.setAttribute("aria-pressed", String(viewer.camera.following));
+    find("#stage", HTMLElement).setAttribute("aria-busy", String(viewer.stale));
+  }
+}
+
+/** @param {(id: number) => void} onPick */
+function openViewer(onPick) {
+  const canvas = find("#stage canvas", HTMLCanvasElement);
+  const report = (/** @type {string} */ cause) => {
+    const textContent = `The 3D replay cannot be shown: ${cause}. The rest of the report works without it.`;
+    Object.assign(find("#problem", HTMLElement), { textContent, hidden: false });
+    find("#cameras", HTMLElement).hidden = true;
+  };
+  canvas.addEventListener("webglcontextlost", () => report("the browser stopped WebGL2, and reloading may restart it"));
+  try {
+    return new Viewer(canvas, onPick);
+  } catch (error) {
+    report(error instanceof Error ? error.message : String(error));
+    return undefined;
+  }
+}

@@ -1,0 +1,147 @@
+// The orbit and follow cameras.
+
+import { add, clamp, cross, dot, length, mix, mixAngles, scale, subtract } from "./math.js";
+import { pointUp } from "./scene.js";
+
+/** @import { Bounds, Vector } from "./math.js" */
+/** @import { Body } from "./scene.js" */
+/** @typedef {{ target: Vector, yaw: number, pitch: number, distance: number }} Stance Yaw is the way it looks. */
+
+const ZOOM = 1 / Math.tan(0.36);
+const GLIDE_SECONDS = 0.6;
+
+/** What a camera sees, on a picture of some size in CSS pixels. */
+export class View {
+  /** @param {Stance} stance @param {number} width @param {number} height */
+  constructor({ target, yaw, pitch, distance }, width, height) {
+    this.target = target;
+    this.distance = distance;
+    this.width = width;
+    this.height = height;
+    this.forward = [Math.cos(yaw) * Math.cos(pitch), Math.sin(yaw) * Math.cos(pitch), -Math.sin(pitch)];
+    this.right = [Math.sin(yaw), -Math.cos(yaw), 0];
+    this.up = cross(this.right, this.forward);
+    this.eye = add(target, this.forward, -distance);
+    this.zoomY = ZOOM;
+    this.zoomX = (ZOOM * height) / width;
+  }
+
+  /** Negative behind the camera. @param {Vector} point */
+  pixelsPerMetre(point) {
+    return (ZOOM * this.height) / 2 / dot(subtract(point, this.eye), this.forward);
+  }
+
+  /** Pixels from the top left corner, if the point is in the picture. @param {Vector} point */
+  project(point) {
+    const [ray, pixels] = [subtract(point, this.eye), this.pixelsPerMetre(point)];
+    const [x, y] = [this.width / 2 + dot(ray, this.right) * pixels, this.height / 2 - dot(ray, this.up) * pixels];
+    return pixels > 0 && x >= 0 && x <= this.width && y >= 0 && y <= this.height ? { x, y } : undefined;
+  }
+}
+
+export class Camera {
+  following = false;
+  /** Until the user moves it, the orbit camera keeps the level framed as the picture changes size. */
+  #framing = true;
+  /** @type {Stance} */
+  #stance = { target: [0, 0, 0], yaw: 0, pitch: 0.5, distance: 10 };
+  #shown = this.#stance;
+  #glideLeft = 0;
+  /** @type {number | undefined} */
+  #followed;
+
+  /** @param {Bounds} bounds */
+  constructor(bounds) {
+    this.bounds = bounds;
+    this.span = Math.max(length(subtract(bounds.high, bounds.low)), 1);
+  }
+
+  get gliding() {
+    return this.#glideLeft > 0;
+  }
+
+  orbit() {
+    this.following = false;
+    this.#framing = true;
+    this.#glideLeft = GLIDE_SECONDS;
+  }
+
+  follow() {
+    this.following = true;
+    this.#followed = undefined;
+  }
+
+  /** @param {number} yaw @param {number} pitch */
+  turn(yaw, pitch) {
+    this.#move({ yaw: this.#stance.yaw + yaw, pitch: clamp(this.#stance.pitch + pitch, 0.05, 1.55) });
+  }
+
+  /** @param {number} factor */
+  zoom(factor) {
+    this.#move({ distance: clamp(this.#stance.distance * factor, Math.min(2, this.span / 10), this.span * 8) });
+  }
+
+  /** Slides over the ground, in heights of the picture, and stops following. @param {number} right @param {number} ahead */
+  pan(right, ahead) {
+    const { target, yaw, distance } = this.#stance;
+    const step = add(scale([Math.sin(yaw), -Math.cos(yaw), 0], right), [Math.cos(yaw), Math.sin(yaw), 0], ahead);
+    this.following = false;
+    this.#move({ target: add(target, step, (2 * distance) / ZOOM) });
+  }
+
+  /** @param {Body | undefined} chosen @param {number} seconds Since the last call. @param {number} width @param {number} height */
+  view(chosen, seconds, width, height) {
+    if (this.following && chosen) this.#track(chosen);
+    else if (this.#framing) this.#stance = framed(this.bounds, this.span, width, height);
+    const left = Math.max(this.#glideLeft - seconds, 0);
+    const share = left ? 1 - (left / this.#glideLeft) ** 3 : 1;
+    const [from, to] = [this.#shown, this.#stance];
+    this.#glideLeft = left;
+    this.#shown = {
+      target: add(from.target, subtract(to.target, from.target), share),
+      yaw: mixAngles(from.yaw, to.yaw, share),
+      pitch: mix(from.pitch, to.pitch, share),
+      distance: mix(from.distance, to.distance, share),
+    };
+    return new View(this.#shown, width, height);
+  }
+
+  /** It starts over the actor's shoulder, and then keeps its bearing: turning with a walker is sickening. @param {Body} body */
+  #track(body) {
+    if (body.id !== this.#followed) {
+      const distance = 2.6 * Math.max(...body.size) + 3.4 * body.size[2];
+      this.#move({ yaw: body.heading + 0.5, pitch: 0.3, distance });
+      this.#followed = body.id;
+      this.#glideLeft = GLIDE_SECONDS;
+    }
+    this.#move({ target: pointUp(body, 0.75) });
+  }
+
+  /** @param {Partial<Stance>} change */
+  #move(change) {
+    this.#framing = false;
+    this.#stance = { ...this.#stance, ...change };
+  }
+}
+
+/**
+ * A stance that shows the whole level with its longer side across the picture.
+ * @param {Bounds} bounds @param {number} span @param {number} width @param {number} height @returns {Stance}
+ */
+function framed({ low, high }, span, width, height) {
+  const size = subtract(high, low);
+  const yaw = (size[0] >= size[1] ? Math.PI / 2 : Math.PI) - 0.3;
+  // A wide level is seen more from above, as its actors are lost behind even low walls.
+  const pitch = clamp(0.5 + span / 700, 0.6, 0.95);
+  const corners = [low, high].flatMap(([x]) => [low, high].flatMap(([, y]) => [low, high].map(([, , z]) => [x, y, z])));
+  const { right, up, forward, zoomX, zoomY } = new View({ target: low, yaw, pitch, distance: 1 }, width, height);
+  // Each pair of opposite sides of the view closes in on the corners. That fixes the eye across, and how near it may be.
+  const [across, upward] = [{ axis: right, zoom: zoomX }, { axis: up, zoom: zoomY }].map(({ axis, zoom }) => {
+    const slope = 0.98 / zoom;
+    const [plus, minus] = [1, -1].map((side) => Math.max(...corners.map((at) => side * dot(at, axis) - slope * dot(at, forward))));
+    return { middle: (plus - minus) / 2, depth: -(plus + minus) / (2 * slope) };
+  });
+  const eye = add(add(scale(right, across.middle), up, upward.middle), forward, Math.min(across.depth, upward.depth));
+  const distance = Math.max((low[2] - eye[2]) / forward[2], 0.1);
+  return { target: add(eye, forward, distance), yaw, pitch, distance };
+}

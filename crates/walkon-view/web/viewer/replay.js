@@ -1,0 +1,179 @@
+// Reading the replay that src/replay.rs writes, and asking it about any moment.
+
+import { boundsOf, length, mix, mixAngles, scale, subtract } from "./math.js";
+import { pointUp } from "./scene.js";
+
+/** @import { Vector } from "./math.js" */
+/** @import { Body, Level, Look } from "./scene.js" */
+
+/** @typedef {{ from: number, count: number, steps: number[][] }} PackedRun */
+/**
+ * @typedef {object} PackedActor
+ * @property {string} name
+ * @property {Look} look
+ * @property {Vector} size
+ * @property {Vector} colour
+ * @property {PackedRun[]} runs
+ * @property {[number, Vector][]} tints
+ * @property {[number, [number, number[], number[]]][]} explanations
+ */
+/**
+ * @typedef {object} Packed
+ * @property {number[]} times
+ * @property {{ colour: Vector, striped: boolean, corners: number[] }[]} grounds
+ * @property {number[]} walls
+ * @property {PackedActor[]} actors
+ * @property {[number, number, number][]} events
+ * @property {string[]} texts
+ */
+/** @typedef {{ headline: string, senses: string[][], reasons: string[] }} Explanation */
+/** @typedef {ReturnType<typeof unpackRun>} Run */
+
+/** A step of more metres than this is a jump, not a movement. */
+const LONGEST_STEP = 5;
+const HAUNTS = 300;
+
+export class Replay {
+  /** @param {Packed} packed */
+  constructor(packed) {
+    this.times = packed.times.length ? packed.times.map((milliseconds) => milliseconds / 1000) : [0];
+    this.start = this.times[0];
+    this.end = this.times[this.times.length - 1];
+    this.texts = packed.texts;
+    this.actors = packed.actors.map((actor) => ({
+      ...actor,
+      size: scale(actor.size, 0.01),
+      runs: actor.runs.map((run) => unpackRun(run, this.times)),
+    }));
+    this.events = packed.events.map(([frame, id, text]) => ({ time: this.times[frame], id, name: this.texts[text] }));
+    /** @type {Level} */
+    this.level = {
+      grounds: packed.grounds.map(({ colour, striped, corners }) => ({
+        colour: scale(colour, 1 / 255),
+        striped,
+        triangles: unpackTriangles(corners),
+      })),
+      walls: unpackTriangles(packed.walls),
+      haunts: this.#haunts(),
+      reach: this.actors.flatMap(({ runs, size }) => runs.flatMap((run) => reachOf(run, size))),
+    };
+  }
+
+  /** The actors present at a time. @param {number} time @returns {Body[]} */
+  bodiesAt(time) {
+    const frame = this.#frameAt(time);
+    const period = this.times[frame + 1] - this.times[frame];
+    const share = period > 0 ? (time - this.times[frame]) / period : 0;
+    return this.actors.map((_, id) => this.#body(id, frame, share)).filter((body) => body !== undefined);
+  }
+
+  /** @param {number} id @param {number} time @returns {Explanation | undefined} */
+  explanationAt(id, time) {
+    const packed = valueAt(this.actors[id].explanations, this.#frameAt(time));
+    if (!packed) return undefined;
+    const [headline, senses, reasons] = packed;
+    return {
+      headline: this.texts[headline],
+      senses: inGroups(senses.map((text) => this.texts[text]), 2),
+      reasons: reasons.map((text) => this.texts[text]),
+    };
+  }
+
+  /** @param {number} time */
+  #frameAt(time) {
+    return Math.max(0, lastWhere(this.times, (start) => start <= time + 1e-6));
+  }
+
+  /** @param {number} id @param {number} frame @param {number} share Of the way to the next frame. @returns {Body | undefined} */
+  #body(id, frame, share) {
+    const { look, size, colour, runs, tints } = this.actors[id];
+    const run = runs[lastWhere(runs, ({ from }) => from <= frame)];
+    if (!run || frame >= run.from + run.count) return undefined;
+    const now = frame - run.from;
+    const next = run.joined[now] ? now + 1 : now;
+    const between = (/** @type {Float32Array} */ column) => mix(column[now], column[next], share);
+    return {
+      id,
+      look,
+      size,
+      colour: scale(valueAt(tints, frame) ?? colour, 1 / 255),
+      position: [between(run.x), between(run.y), between(run.z)],
+      heading: mixAngles(run.heading[now], run.heading[next], share),
+      travelled: between(run.travelled),
+      speed: between(run.speed),
+    };
+  }
+
+  /** Evenly spaced among all the poses of the actors that move. */
+  #haunts() {
+    const moving = this.actors.flatMap(({ runs }, id) =>
+      runs.filter((run) => run.travelled[run.count - 1] > 0).map(({ from, count }) => ({ id, from, count })),
+    );
+    const stride = Math.max(1, moving.reduce((sum, { count }) => sum + count, 0) / HAUNTS);
+    const haunts = [];
+    let offset = 0;
+    for (const { id, from, count } of moving) {
+      for (; offset < count; offset += stride) {
+        const body = this.#body(id, from + Math.floor(offset), 0);
+        if (body) haunts.push(pointUp(body, 0.8));
+      }
+      offset -= count;
+    }
+    return haunts;
+  }
+}
+
+/** @param {PackedRun} run @param {number[]} times */
+function unpackRun({ from, count, steps }, times) {
+  const [x, y, z, heading] = steps.map((column) => {
+    let sum = 0;
+    return new Float32Array(count).map((_, index) => (sum += column[index] ?? 0) / 100);
+  });
+  const [travelled, speed, joined] = [new Float32Array(count), new Float32Array(count), new Uint8Array(count)];
+  for (let now = 1; now < count; now++) {
+    const step = length(subtract([x[now], y[now], z[now]], [x[now - 1], y[now - 1], z[now - 1]]));
+    joined[now - 1] = Number(step <= LONGEST_STEP);
+    const walked = joined[now - 1] * step;
+    travelled[now] = travelled[now - 1] + walked;
+    // Averaged, since centimetres make the speed of a single step jitter.
+    speed[now] = mix(speed[now - 1], walked / (times[from + now] - times[from + now - 1]), 0.6);
+  }
+  return { from, count, x, y, z, heading, travelled, speed, joined };
+}
+
+/** Opposite corners of the space that a run takes up. @param {Run} run @param {Vector} size */
+function reachOf({ x, y, z }, size) {
+  const { low, high } = boundsOf(Array.from(x, (_, index) => [x[index], y[index], z[index]]));
+  const radius = Math.max(size[0], size[1]) / 2;
+  return [subtract(low, [radius, radius, 0]), subtract(high, [-radius, -radius, -size[2]])];
+}
+
+/** @param {number[]} corners */
+function unpackTriangles(corners) {
+  return inGroups(inGroups(corners.map((centimetres) => centimetres / 100), 3), 3);
+}
+
+/** @template T @param {T[]} items @param {number} size */
+function inGroups(items, size) {
+  return Array.from({ length: items.length / size }, (_, index) => items.slice(index * size, (index + 1) * size));
+}
+
+/** @template T @param {[number, T][]} changes @param {number} frame @returns {T | undefined} */
+function valueAt(changes, frame) {
+  return changes[lastWhere(changes, ([from]) => from <= frame)]?.[1];
+}
+
+/**
+ * The index of the last item that passes, or -1. Those that pass must come first.
+ * @template T @param {T[]} items @param {(item: T) => boolean} passes
+ */
+export function lastWhere(items, passes) {
+  let low = 0;
+  let high = items.length;
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (passes(items[middle])) low = middle + 1;
+    else high = middle;
+  }
+  return low - 1;
+}

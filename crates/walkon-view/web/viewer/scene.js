@@ -1,0 +1,31 @@
+// What the viewer is given to draw, whether from a replay or from a running world.
+
+/** @typedef {import("./math.js").Vector} Vector */
+/** @typedef {Vector[]} Triangle */
+/** @typedef {"walker" | "car" | "light" | "box" | "ball" | "cylinder"} Look */
+
+/**
+ * @typedef {object} Level
+ * @property {{ colour: Vector, striped: boolean, triangles: Triangle[] }[]} grounds Later ones cover earlier ones.
+ * @property {Triangle[]} walls
+ * @property {Vector[]} haunts A sample of the places where actors' heads will be, which the viewer keeps in sight.
+ * @property {Vector[]} reach Points to frame besides the ground and the walls.
+ */
+
+/**
+ * An actor at one moment.
+ * @typedef {object} Body
+ * @property {number} id
+ * @property {Look} look
+ * @property {Vector} size Length, width and height.
+ * @property {Vector} colour Red, green and blue, from 0 to 1.
+ * @property {Vector} position Of its base.
+ * @property {number} heading
+ * @property {number} travelled Metres so far, which drive legs and wheels.
+ * @property {number} speed
+ */
+
+/** @param {Body} body @param {number} share Of its height. @returns {Vector} */
+export function pointUp({ position: [x, y, z], size }, share) {
+  return [x, y, z + size[2] * share];
+}
