@@ -41,7 +41,6 @@ impl Area {
 
     /// The union of anticlockwise rings, less their clockwise holes.
     pub(crate) fn of_rings(rings: &[Ring]) -> Result<Self> {
-        limits::check_corners(rings.iter().map(Vec::len).sum())?;
         rings.iter().try_for_each(|ring| check(ring))?;
         Ok(combine(rings.iter().map(Vec::as_slice), [], FillRule::Positive))
     }
@@ -67,8 +66,18 @@ impl Area {
 
     /// The part that is at least `margin` from every edge.
     pub(crate) fn shrunk(&self, margin: f64) -> Self {
-        let rings: Vec<Ring> = self.rings().map(|ring| offset(ring, margin)).collect();
-        combine(rings.iter().map(Vec::as_slice), [], FillRule::Positive)
+        let mut lengths: Vec<f64> = self.edges().map(|[from, to]| from.distance(to)).collect();
+        lengths.sort_by(f64::total_cmp);
+        // A margin far wider than the edges are long would make each cross thousands of others, so it grows in stages.
+        let mut stage = lengths.get(lengths.len() / 2).map_or(margin, |median| (4.0 * median).max(0.05));
+        let (mut area, mut left) = (self.clone(), margin);
+        while left > 0.0 {
+            let by = if left < 1.5 * stage { left } else { stage };
+            let rings: Vec<Ring> = area.rings().map(|ring| offset(ring, by)).collect();
+            area = combine(rings.iter().map(Vec::as_slice), [], FillRule::Positive);
+            (left, stage) = (left - by, 2.0 * stage);
+        }
+        area
     }
 
     pub(crate) fn is_empty(&self) -> bool {

@@ -31,6 +31,9 @@ pub struct Level {
 #[derive(Debug)]
 pub(crate) enum Ground {
     Flat(Area),
+    /// Whatever parts of the floors a body can stand on.
+    #[cfg(feature = "import")]
+    Storeys,
 }
 
 impl Level {
@@ -39,11 +42,6 @@ impl Level {
         options.check()?;
         let floor = Area::union_less(floors.iter().map(|shape| &shape.0), walls.iter().map(|shape| &shape.0));
         Self::flat(floor.placed(|corner| options.place(corner))?, options)
-    }
-
-    /// Reads a level.
-    pub fn load(path: impl AsRef<std::path::Path>, _options: &LevelOptions) -> Result<Self> {
-        Err(walkon_data::Error::invalid("it is in no format that walkon reads").in_file(path))
     }
 
     /// `floor` is in metres.
@@ -165,6 +163,8 @@ impl Level {
                 let least = 2.0 * solids::TOUCH + 2.0 * farthest * f64::from(f32::EPSILON);
                 Navigation::flat(&free.shrunk(radius.max(least)), radius)
             }
+            #[cfg(feature = "import")]
+            Ground::Storeys => crate::storeys::navigation(&self.floors, &self.walls, &self.obstacles, radius),
         }
     }
 

@@ -1,7 +1,12 @@
 //! Internal to walkon: levels, navigation meshes, paths and rays.
 
+// Only the readers use some parts of the geometry.
+#![cfg_attr(not(feature = "import"), allow(dead_code))]
+
 mod area;
 mod bvh;
+#[cfg(feature = "import")]
+mod import;
 mod level;
 mod limits;
 mod navigation;
@@ -11,8 +16,12 @@ mod plane;
 mod region;
 mod shape;
 mod solids;
+#[cfg(feature = "import")]
+mod storeys;
 mod triangulate;
 
+#[cfg(feature = "import")]
+pub use import::is_decoding;
 pub use level::Level;
 pub use navigation::Navigation;
 pub use obstacle::ObstacleId;

@@ -20,6 +20,12 @@ pub(crate) fn signed_area(ring: &[DVec2]) -> f64 {
     edges(ring).map(|[from, to]| (from - ring[0]).perp_dot(to - ring[0])).sum::<f64>() / 2.0
 }
 
+/// The anticlockwise rectangle that reaches `margin` past a segment on every side.
+pub(crate) fn stroke([from, to]: [DVec2; 2], margin: f64) -> [DVec2; 4] {
+    let ahead = (to - from).normalize_or(DVec2::X) * margin;
+    [from - ahead - ahead.perp(), to + ahead - ahead.perp(), to + ahead + ahead.perp(), from - ahead + ahead.perp()]
+}
+
 pub(crate) fn nearest_on_segment([from, to]: [DVec2; 2], point: DVec2) -> DVec2 {
     let along = to - from;
     let share = (point - from).dot(along) / along.length_squared();

@@ -57,7 +57,6 @@ pub(super) struct Mesh {
 }
 
 impl Mesh {
-    /// Takes anticlockwise triangles, and a name for each of their corners. Edges join where the names agree.
     pub(super) fn new<Name: Copy + Ord>(corners: Vec<[DVec2; 3]>, names: &[Name]) -> Self {
         let mut twins = vec![None; names.len()];
         let mut alone = BTreeMap::<_, Edge>::new();

@@ -1,6 +1,7 @@
 //! Where a body of one radius can go.
 
 mod mesh;
+mod relief;
 mod search;
 mod slide;
 
@@ -15,9 +16,12 @@ use crate::bvh::{Bounds, Bvh};
 use crate::level::widen;
 use crate::{Point, plane};
 use mesh::{Mesh, Spot};
+pub(crate) use relief::Relief;
 
 /// A path's end is snapped onto the mesh from this far, plus the body's radius.
 const SNAP: f64 = 1.0;
+/// A point this far above or below a floor is on it. It is under half the headroom, so only one floor can be meant.
+const SAME_STOREY: f64 = 0.8;
 
 /// A navigation mesh for bodies of one radius, as the level was when it was made. Clones share it.
 #[derive(Clone)]
@@ -26,6 +30,8 @@ pub struct Navigation(Arc<Shared>);
 struct Shared {
     mesh: Mesh,
     tree: Bvh,
+    /// A flat level has none.
+    relief: Option<Relief>,
     radius: f64,
 }
 
@@ -34,12 +40,28 @@ impl Navigation {
     pub(crate) fn flat(centres: &Area, radius: f64) -> Result<Self> {
         let triangles = centres.triangles();
         let names = triangles.iter().flatten().map(|corner| corner.to_array().map(f64::to_bits)).collect::<Vec<_>>();
-        let mesh = Mesh::new(triangles, &names);
-        if mesh.triangles() == 0 {
+        Self::new(triangles, &names, None, radius)
+    }
+
+    /// Takes anticlockwise triangles, and a name for each of their corners. Edges join where the names agree.
+    pub(crate) fn new<Name: Copy + Ord>(
+        triangles: Vec<[DVec2; 3]>,
+        names: &[Name],
+        relief: Option<Relief>,
+        radius: f64,
+    ) -> Result<Self> {
+        let with_area = triangles.iter().enumerate().filter(|(_, corners)| plane::signed_area(*corners) > 1e-10);
+        let boxes: Vec<_> = with_area
+            .map(|(triangle, corners)| match &relief {
+                Some(relief) => (triangle, relief.bounds(triangle).padded(DVec3::new(0.01, 0.01, SAME_STOREY))),
+                None => (triangle, Bounds::of(corners.map(|corner| corner.extend(0.0)))),
+            })
+            .collect();
+        if boxes.is_empty() {
             refuse!("a body of radius {} m fits nowhere in the level; check the radius and `unit`", radius as f32);
         }
-        let boxes = (0..mesh.triangles()).map(|triangle| Bounds::of(mesh.corners(triangle).map(|at| at.extend(0.0))));
-        Ok(Self(Arc::new(Shared { tree: Bvh::new(boxes.enumerate()), mesh, radius })))
+        let (mesh, tree) = (Mesh::new(triangles, names), Bvh::new(boxes.into_iter()));
+        Ok(Self(Arc::new(Shared { mesh, tree, relief, radius })))
     }
 
     /// The corners of the shortest way after `from`, ending at `to`, or `None` if there is no way.
@@ -52,6 +74,8 @@ impl Navigation {
     }
 
     /// The mesh's nearest point, if it is no farther than `within`.
+    ///
+    /// Height does not count on a flat level, and elsewhere counts only past 0.8 m.
     pub fn nearest(&self, point: Point, within: f32) -> Option<Point> {
         self.locate(point, within.into()).map(|spot| self.on_floor(spot))
     }
@@ -68,18 +92,21 @@ impl Navigation {
 
     fn locate(&self, point: Point, within: f64) -> Option<Spot> {
         let point = Some(widen(point)).filter(|point| point.is_finite() && within >= 0.0)?;
-        let point = point.with_z(0.0);
-        let spot = |triangle| Spot {
-            triangle,
-            at: plane::nearest_in_triangle(self.0.mesh.corners(triangle), point.truncate()),
-        };
+        let Shared { mesh, tree, relief, .. } = &*self.0;
+        let (ground, z) = (point.truncate(), if relief.is_some() { point.z } else { 0.0 });
+        let point = ground.extend(z);
+        let spot = |triangle| Spot { triangle, at: plane::nearest_in_triangle(mesh.corners(triangle), ground) };
         let least = |bounds: &Bounds| (bounds.low - point).max(point - bounds.high).max(DVec3::ZERO).length_squared();
-        let cost = |triangle| spot(triangle).at.distance_squared(point.truncate());
-        self.0.tree.cheapest(within * within, least, cost).map(|(triangle, _)| spot(triangle))
+        let cost = |triangle| {
+            let at = spot(triangle).at;
+            let floor = relief.as_ref().map_or(0.0, |relief| relief.rough_height(triangle, at));
+            (at - ground).extend(((floor - z).abs() - SAME_STOREY).max(0.0)).length_squared()
+        };
+        tree.cheapest(within * within, least, cost).map(|(triangle, _)| spot(triangle))
     }
 
-    fn on_floor(&self, spot: Spot) -> Point {
-        spot.at.extend(0.0).as_vec3().into()
+    fn on_floor(&self, Spot { triangle, at }: Spot) -> Point {
+        at.extend(self.0.relief.as_ref().map_or(0.0, |relief| relief.height(triangle, at))).as_vec3().into()
     }
 }
 

@@ -1,8 +1,12 @@
 //! Tests of levels, through the public interface.
 
+#[cfg(feature = "import")]
+mod formats;
 mod navigation;
 mod rays;
 mod shapes;
+#[cfg(feature = "import")]
+mod storeys;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;

@@ -53,7 +53,7 @@ fn points_are_uniform_even_where_shapes_overlap() {
     level.add_region("a", rectangle([1.0, 0.0], [3.0, 1.0]));
     level.add_region("a", rectangle([4.0, 0.0], [5.0, 1.0]));
     let mut counts = [0_i32; 5];
-    for throw in 0..8000 {
+    for throw in 1..=8000 {
         let dice = [0.819_172_5, 0.671_043_6, 0.549_700_5].map(|stride| (f64::from(throw) * stride).fract() as f32);
         counts[level.regions()[0].point(dice)[0] as usize] += 1;
     }
