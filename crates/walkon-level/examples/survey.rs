@@ -1,4 +1,4 @@
-//! Says how a level was read, and measures it: `survey FILE [unit=M] [blocking=LAYER] [radius=M] [scen=FILE]`.
+//! Says how a level was read, and measures it: `survey FILE [unit=M] [blocking=LAYER] [step=M] [radius=M] [scen=FILE]`.
 //!
 //! Timings go to standard error.
 
@@ -22,6 +22,7 @@ fn survey() -> Result<(), Box<dyn Error>> {
     let option = |name: &str| arguments.iter().find_map(|argument| argument.strip_prefix(name)?.strip_prefix('='));
     let mut options = LevelOptions::default();
     options.unit = option("unit").map(str::parse).transpose()?;
+    options.step_height = option("step").map_or(Ok(options.step_height), str::parse)?;
     options.blocking.extend(option("blocking").map(str::to_owned));
     let (path, radius) = (arguments.first().ok_or("name a level")?, option("radius").unwrap_or("0.3").parse()?);
 

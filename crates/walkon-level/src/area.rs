@@ -13,6 +13,8 @@ use crate::{limits, plane, triangulate};
 
 /// Corners lie on a grid of this many steps a metre, where operations on areas are exact.
 const STEPS: f64 = 10_000.0;
+/// An edge shorter than this may owe its direction to the grid.
+const CRUMB: f64 = 10.0 / STEPS;
 
 /// The corners of a closed line, without a repeat of the first.
 pub(crate) type Ring = Vec<DVec2>;
@@ -77,7 +79,8 @@ impl Area {
             area = combine(rings.iter().map(Vec::as_slice), [], FillRule::Positive);
             (left, stage) = (left - by, 2.0 * stage);
         }
-        area
+        let rings: Vec<Ring> = area.rings().map(without_notches).collect();
+        combine(rings.iter().map(Vec::as_slice), [], FillRule::Positive)
     }
 
     pub(crate) fn is_empty(&self) -> bool {
@@ -156,7 +159,9 @@ fn offset(ring: &[DVec2], margin: f64) -> Ring {
     for ([before, corner], [_, after]) in plane::edges(ring).zip(plane::edges(ring).chain(plane::edges(ring)).skip(1)) {
         let (first, last) = ((corner - before).normalize().perp(), (after - corner).normalize().perp());
         let turn = libm::atan2(first.perp_dot(last), first.dot(last));
-        if turn > 0.0 {
+        // At an inner corner the moved edges overlap. A detour by the corner cancels that even where edges are short,
+        // but one thinner than the grid could turn inside out and leave a slit.
+        if turn > FRAC_PI_4 || turn * margin > CRUMB {
             moved.extend([corner + first * margin, corner, corner + last * margin]);
             continue;
         }
@@ -168,4 +173,17 @@ fn offset(ring: &[DVec2], margin: f64) -> Ring {
         }
     }
     moved
+}
+
+/// The ring without the tiny steps that the grid leaves in a wall, on which a sliding body would catch.
+fn without_notches(ring: &[DVec2]) -> Ring {
+    let mut kept = Ring::new();
+    for [corner, after] in plane::edges(ring) {
+        let before = kept.last().copied().unwrap_or(ring[ring.len() - 1]);
+        let is_tiny = corner.distance(before).min(corner.distance(after)) < CRUMB;
+        if !is_tiny || plane::nearest_on_segment([before, after], corner).distance(corner) > 3.0 / STEPS {
+            kept.push(corner);
+        }
+    }
+    kept
 }

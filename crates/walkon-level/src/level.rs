@@ -33,7 +33,9 @@ pub(crate) enum Ground {
     Flat(Area),
     /// Whatever parts of the floors a body can stand on.
     #[cfg(feature = "import")]
-    Storeys,
+    Storeys {
+        step_height: f64,
+    },
 }
 
 impl Level {
@@ -164,7 +166,9 @@ impl Level {
                 Navigation::flat(&free.shrunk(radius.max(least)), radius)
             }
             #[cfg(feature = "import")]
-            Ground::Storeys => crate::storeys::navigation(&self.floors, &self.walls, &self.obstacles, radius),
+            Ground::Storeys { step_height } => {
+                crate::storeys::navigation(&self.floors, &self.walls, &self.obstacles, radius, *step_height)
+            }
         }
     }
 

@@ -25,15 +25,17 @@ pub struct LevelOptions {
     pub origin: [f32; 2],
     /// The axis that points up in OBJ and glTF files. The default is y.
     pub up: Option<Up>,
-    /// The names of the Tiled layers whose tiles and objects are walls.
+    /// The names of the Tiled layers whose tiles and objects are walls. `Ground:1-8,12` names only some tiles.
     pub blocking: Vec<String>,
     /// The height of a flat level's walls, in metres.
     pub wall_height: f32,
+    /// The highest step that a body climbs in 3D geometry, in metres.
+    pub step_height: f32,
 }
 
 impl Default for LevelOptions {
     fn default() -> Self {
-        Self { unit: None, origin: [0.0; 2], up: None, blocking: Vec::new(), wall_height: 3.0 }
+        Self { unit: None, origin: [0.0; 2], up: None, blocking: Vec::new(), wall_height: 3.0, step_height: 0.4 }
     }
 }
 
@@ -47,6 +49,9 @@ impl LevelOptions {
         }
         if !(self.wall_height > 0.0 && f64::from(self.wall_height) <= limits::FARTHEST) {
             refuse!("`wall_height` is {}; give metres above 0 and up to {}", self.wall_height, limits::FARTHEST);
+        }
+        if !(0.1..=1.5).contains(&self.step_height) {
+            refuse!("`step_height` is {}; give metres from 0.1 to 1.5", self.step_height);
         }
         Ok(())
     }

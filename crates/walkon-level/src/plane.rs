@@ -39,6 +39,11 @@ pub(crate) fn nearest_on_edges(edges: impl Iterator<Item = [DVec2; 2]>, point: D
         .min_by(|a, b| a.distance_squared(point).total_cmp(&b.distance_squared(point)))
 }
 
+/// Whether the point is in an anticlockwise triangle, or a hair outside it.
+pub(crate) fn triangle_holds([a, b, c]: [DVec2; 3], point: DVec2) -> bool {
+    [[a, b], [b, c], [c, a]].iter().all(|&[from, to]| (to - from).perp_dot(point - from) >= -1e-9)
+}
+
 /// The triangle runs anticlockwise.
 pub(crate) fn nearest_in_triangle([a, b, c]: [DVec2; 3], point: DVec2) -> DVec2 {
     let facing = [[a, b], [b, c], [c, a]].into_iter().filter(|&[from, to]| (to - from).perp_dot(point - from) < 0.0);

@@ -16,8 +16,6 @@ use crate::obstacle::{HEADROOM, Obstacle};
 use crate::solids::{Solids, Triangle};
 use crate::{Navigation, plane};
 
-/// The highest step that a body climbs.
-const STEP: f64 = 0.4;
 /// A voxel's height. Recast counts them in 16 bits.
 const LAYER: f64 = 0.05;
 const TALLEST: f64 = 3_000.0;
@@ -38,10 +36,11 @@ pub(crate) fn navigation(
     walls: &Solids,
     obstacles: &[Obstacle],
     radius: f64,
+    step_height: f64,
 ) -> Result<Navigation> {
     let voxels = Voxels::fit(floors.triangles(), walls.triangles(), radius)?;
     let build = || {
-        let mut field = voxels.standing_room(floors.triangles(), walls.triangles())?;
+        let mut field = voxels.standing_room(floors.triangles(), walls.triangles(), step_height)?;
         obstacles.iter().for_each(|obstacle| voxels.block(&mut field, obstacle));
         // Outlines stray by a cell, so two keep even a point clear of walls.
         field.erode_walkable_area(voxels.cells(radius).max(2));
@@ -90,12 +89,13 @@ impl Voxels {
         (point - self.bounds.low).xzy().as_vec3()
     }
 
-    fn standing_room(&self, floors: &[Triangle], walls: &[Triangle]) -> Result<CompactHeightfield> {
+    fn standing_room(&self, floors: &[Triangle], walls: &[Triangle], step_height: f64) -> Result<CompactHeightfield> {
         let aabb = Aabb3d { min: Vec3::ZERO, max: self.local(self.bounds.high) };
         let builder = HeightfieldBuilder { aabb, cell_size: self.cell as f32, cell_height: LAYER as f32 };
         let mut field = builder.build().map_err(failed)?;
         // Wide cells make a slope look like high steps.
-        let [headroom, step] = [HEADROOM, STEP.max(2.0 * self.cell)].map(|metres| (metres / LAYER).round() as u16);
+        let [headroom, step] =
+            [HEADROOM, step_height.max(2.0 * self.cell)].map(|metres| (metres / LAYER).round() as u16);
         for (triangles, area) in [(floors, AreaType::DEFAULT_WALKABLE), (walls, AreaType::NOT_WALKABLE)] {
             for corners in triangles {
                 field.rasterize_triangle(corners.map(|at| self.local(at).into()), area, step).map_err(failed)?;

@@ -36,5 +36,5 @@ pub(super) fn level(triangles: Vec<Triangle>, options: &LevelOptions) -> Result<
     if floors.is_empty() {
         refuse!("none of its faces is a floor; set `up` to the axis that points up, or flip the faces that point down");
     }
-    Ok(Level::new(Ground::Storeys, floors, walls))
+    Ok(Level::new(Ground::Storeys { step_height: options.step_height.into() }, floors, walls))
 }

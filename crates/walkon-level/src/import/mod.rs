@@ -2,6 +2,7 @@
 //!
 //! Flat formats give a [`plan::Plan`] or a [`grid::Grid`], and 3D formats give triangles.
 
+mod blocking;
 mod geojson;
 mod geometry;
 mod gltf;

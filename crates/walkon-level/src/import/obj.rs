@@ -50,9 +50,7 @@ fn cut_into_triangles(mut face: Vec<DVec3>, triangles: &mut Vec<Triangle>) {
     while face.len() >= 3 {
         let ear = [face.len() - 1, 0, 1].map(|step| face[(tip + step) % face.len()]);
         let outline = ear.map(flat);
-        let is_inside = |corner: &DVec3| {
-            !ear.contains(corner) && plane::nearest_in_triangle(outline, flat(*corner)).distance(flat(*corner)) < 1e-9
-        };
+        let is_inside = |corner: &DVec3| plane::triangle_holds(outline, flat(*corner)) && !ear.contains(corner);
         // A face that crosses itself may have no ear.
         if misses >= face.len() || (plane::signed_area(&outline) > 0.0 && !face.iter().any(is_inside)) {
             triangles.push(ear);

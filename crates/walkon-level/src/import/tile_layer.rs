@@ -12,29 +12,29 @@ use walkon_data::{Error, Result, names};
 /// The four bits above these flip and turn a tile.
 const TILE_BITS: u32 = u32::MAX >> 4;
 
-/// Whether each of the `cells` in `contents` holds a tile. `data` names the encoding.
-pub(super) fn filled(data: Node, contents: Node, cells: usize) -> Result<Vec<bool>> {
+/// The number of the tile in each of the `cells` in `contents`, or 0 for none. `data` names the encoding.
+pub(super) fn tiles(data: Node, contents: Node, cells: usize) -> Result<Vec<u32>> {
     let text: String = contents.children().filter(Node::is_text).filter_map(|part| part.text()).collect();
-    let is_tile = |number: &str| match number.trim().parse::<u32>() {
-        Ok(tile) => Ok(tile & TILE_BITS != 0),
+    let tile_number = |number: &str| match number.trim().parse::<u32>() {
+        Ok(tile) => Ok(tile & TILE_BITS),
         Err(_) => Err(damaged(format!("{} is not a tile's number", names::quoted(number.trim())))),
     };
-    let filled: Vec<bool> = match data.attribute("encoding") {
+    let tiles: Vec<u32> = match data.attribute("encoding") {
         None => {
             let tiles = contents.children().filter(|child| child.has_tag_name("tile"));
-            tiles.map(|tile| is_tile(tile.attribute("gid").unwrap_or("0"))).collect::<Result<_>>()?
+            tiles.map(|tile| tile_number(tile.attribute("gid").unwrap_or("0"))).collect::<Result<_>>()?
         }
-        Some("csv") => text.trim().split_terminator(',').map(is_tile).collect::<Result<_>>()?,
+        Some("csv") => text.trim().split_terminator(',').map(tile_number).collect::<Result<_>>()?,
         Some("base64") => {
             let bytes = unpack(&text, data.attribute("compression"), 4 * cells)?;
-            bytes.as_chunks().0.iter().map(|&tile| u32::from_le_bytes(tile) & TILE_BITS != 0).collect()
+            bytes.as_chunks().0.iter().map(|&tile| u32::from_le_bytes(tile) & TILE_BITS).collect()
         }
         Some(other) => return Err(damaged(format!("{} is not an encoding", names::quoted(other)))),
     };
-    if filled.len() != cells {
+    if tiles.len() != cells {
         return Err(damaged(format!("its size is {cells} tiles, and it holds another number")));
     }
-    Ok(filled)
+    Ok(tiles)
 }
 
 /// Stops one tile past `size`, however much the data would unpack to.

@@ -1,13 +1,15 @@
 //! Tiled's maps. The tiled crate is not used: it needs the tilesets, and unpacks layers without a limit.
 
 use std::f64::consts::TAU;
+use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use glam::DVec2;
 use roxmltree::{Document, Node, ParsingOptions};
-use walkon_data::{Error, Result, names, refuse};
+use walkon_data::{Error, Result, limits, names, refuse};
 
-use super::grid::Grid;
+use super::blocking::{Blocking, is_on_the_map};
+use super::grid::{self, Grid};
 use super::plan::{Figure, Plan, Role};
 use super::{Place, damaged, tile_layer};
 use crate::area::Area;
@@ -25,15 +27,17 @@ pub(super) fn read(text: &str, options: &LevelOptions) -> Result<Level> {
     let line_starts: Vec<usize> = text.match_indices('\n').map(|(at, _)| at).collect();
     let place = |node: Node| Place::Line(1 + line_starts.partition_point(|&at| at < blank_lines + node.range().start));
     let map = document.root_element();
+    for node in map.descendants() {
+        limits::NESTING.check(node.ancestors().count()).map_err(|error| error.at(place(node)))?;
+    }
     let tile = tile_size(map).map_err(|error| error.at(place(map)))?;
-    let blocking = blocking_layers(map, &options.blocking)?;
+    let blocking = Blocking::find(map, &options.blocking)?;
 
     let (mut tiles, mut plan) = (Tiles::default(), Plan::default());
     for node in map.descendants().filter(|node| is_on_the_map(*node)) {
-        let blocks = || node.ancestors().any(|layer| blocking.contains(&layer));
         let added = match node.tag_name().name() {
-            "data" => offset(node).and_then(|offset| tiles.add(node, blocks().then_some(offset / tile))),
-            "object" => add_object(node, blocks(), place(node), &mut plan),
+            "data" => offset(node).and_then(|offset| tiles.add(node, offset / tile, &blocking.tiles_in(node))),
+            "object" => add_object(node, blocking.covers(node), place(node), &mut plan),
             _ => Ok(()),
         };
         added.map_err(|error| error.at(place(node)))?;
@@ -44,6 +48,11 @@ pub(super) fn read(text: &str, options: &LevelOptions) -> Result<Level> {
     }
     let in_metres = |cell| options.place(cell);
     let floor = Area::union_less([&tiles.painted.area(in_metres)?], [&tiles.blocked.area(in_metres)?]);
+    if floor.is_empty() {
+        refuse!(
+            "blocking tiles cover the whole map; name another layer, or only some of its tiles, as in `Ground:1-8,12`"
+        );
+    }
     plan.into_level(floor, |pixel| in_metres(pixel / tile), options)
 }
 
@@ -55,27 +64,26 @@ struct Tiles {
 }
 
 impl Tiles {
-    /// Adds a layer's `data`. One that blocks has an offset, in tiles.
-    fn add(&mut self, data: Node, blocking_offset: Option<DVec2>) -> Result<()> {
+    /// Adds a layer's `data`. Its `walls` are these numbers of tiles, and are moved by `offset` tiles.
+    fn add(&mut self, data: Node, offset: DVec2, walls: &[RangeInclusive<u32>]) -> Result<()> {
         let layer = data.parent().unwrap_or(data);
         let is_infinite = data.document().root_element().attribute("infinite") == Some("1");
         let blocks = match is_infinite {
             true => data.children().filter(|child| child.has_tag_name("chunk")).map(|chunk| (chunk, chunk)).collect(),
-            false if blocking_offset.is_some() => vec![(layer, data)],
+            false if !walls.is_empty() => vec![(layer, data)],
             false => Vec::new(),
         };
         for (frame, contents) in blocks {
             let (width, height): (usize, usize) = (number(frame, "width")?, number(frame, "height")?);
             self.cells = self.cells.saturating_add(width.saturating_mul(height));
-            super::grid::check_size(self.cells, 1)?;
+            grid::check_size(self.cells, 1)?;
             let first = pair(frame, "x", "y")?;
-            let filled = tile_layer::filled(data, contents, width * height)?;
-            for (row, cells) in filled.chunks(width.max(1)).enumerate() {
+            let tiles = tile_layer::tiles(data, contents, width * height)?;
+            for (row, cells) in tiles.chunks(width.max(1)).enumerate() {
                 let first = first + DVec2::Y * row as f64;
-                match blocking_offset {
-                    Some(offset) => self.blocked.add_row(first + offset, cells.iter().copied())?,
-                    None => self.painted.add_row(first, cells.iter().copied())?,
-                }
+                let is_wall = |tile: &u32| walls.iter().any(|numbers| numbers.contains(tile));
+                self.blocked.add_row(first + offset, cells.iter().map(is_wall))?;
+                self.painted.add_row(first, cells.iter().map(|&tile| tile != 0))?;
             }
         }
         Ok(())
@@ -94,30 +102,6 @@ fn tile_size(map: Node) -> Result<DVec2> {
         refuse!("the map's tiles have no size; give `tilewidth` and `tileheight`");
     }
     Ok(tile)
-}
-
-/// Tilesets hold objects and data too.
-fn is_on_the_map(node: Node) -> bool {
-    node.is_element() && !node.ancestors().any(|above| above.has_tag_name("tileset") || above.has_tag_name("image"))
-}
-
-fn blocking_layers<'a, 'text>(map: Node<'a, 'text>, wanted: &[String]) -> Result<Vec<Node<'a, 'text>>> {
-    let is_layer = |node: &Node| ["layer", "objectgroup", "group"].contains(&node.tag_name().name());
-    let layers: Vec<Node> = map.descendants().filter(|node| is_layer(node) && is_on_the_map(*node)).collect();
-    let name = |layer: &Node<'a, 'text>| layer.attribute("name").unwrap_or_default();
-    let choices = names::listed(layers.iter().map(name));
-    if wanted.is_empty() {
-        refuse!("a Tiled map does not say what blocks the way; set `blocking` to one or more of its layers: {choices}");
-    }
-    let mut blocking = Vec::new();
-    for wanted in wanted {
-        let before = blocking.len();
-        blocking.extend(layers.iter().filter(|layer| names::folded(name(layer)) == names::folded(wanted)));
-        if blocking.len() == before {
-            refuse!("it has no layer called {}; its layers are {choices}", names::quoted(wanted));
-        }
-    }
-    Ok(blocking)
 }
 
 /// How far the layer and groups that hold `node` move it, in pixels.

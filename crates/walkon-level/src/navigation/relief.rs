@@ -23,13 +23,15 @@ impl Relief {
     }
 
     pub(super) fn rough_height(&self, triangle: usize, at: DVec2) -> f64 {
-        let nearest_points = self.patches[triangle].iter().map(|&[a, b, c]| {
-            let nearest = plane::nearest_in_triangle([a, b, c].map(DVec3::truncate), at);
-            let normal = (b - a).cross(c - a);
-            let rise = if normal.z > 1e-9 { (a.truncate() - nearest).dot(normal.truncate()) / normal.z } else { 0.0 };
-            (nearest.distance_squared(at), a.z + rise)
-        });
-        nearest_points.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(0.0, |(_, height)| height)
+        let patch = &self.patches[triangle];
+        let outline = |corners: &Triangle| corners.map(DVec3::truncate);
+        let gap = |corners: &Triangle| plane::nearest_in_triangle(outline(corners), at).distance_squared(at);
+        let under = patch.iter().find(|corners| plane::triangle_holds(outline(corners), at));
+        let Some(&[a, b, c]) = under.or_else(|| patch.iter().min_by(|a, b| gap(a).total_cmp(&gap(b)))) else {
+            return 0.0;
+        };
+        let (nearest, normal) = (plane::nearest_in_triangle(outline(&[a, b, c]), at), (b - a).cross(c - a));
+        if normal.z > 1e-9 { a.z + (a.truncate() - nearest).dot(normal.truncate()) / normal.z } else { a.z }
     }
 
     /// The real floor's height, or the rough one over a crack.

@@ -8,7 +8,8 @@ use std::collections::BinaryHeap;
 
 use glam::DVec2;
 
-use super::mesh::{Edge, Mesh, Spot};
+use super::mesh::{Edge, Mesh, Pivot, Spot};
+use crate::plane;
 
 /// The angle by which a turn may go the wrong way, so that rounding loses no corner in a straight row.
 const SLACK: f64 = 1e-7;
@@ -71,7 +72,7 @@ pub(super) fn shortest(mesh: &Mesh, from: Spot, to: Spot) -> Option<Vec<Spot>> {
         queue: BinaryHeap::new(),
     };
     for edge in Edge::all_of(from.triangle) {
-        search.look_through(0, edge);
+        search.look_through(0, edge, None);
     }
     loop {
         let (_, task) = search.queue.pop()?;
@@ -95,29 +96,38 @@ impl Search<'_> {
         self.tasks.push(task);
     }
 
-    /// Looks from a root at the whole of an edge of its own triangle.
-    fn look_through(&mut self, root: usize, edge: Edge) {
+    /// Looks from a root at an edge of its own triangle, or at the part that is left of `border`.
+    fn look_through(&mut self, root: usize, edge: Edge, border: Option<DVec2>) {
         let eye = self.roots[root].spot.at;
-        self.see_start(root, edge);
-        self.see_start(root, edge.next());
-        self.leave(Cone { root, right: self.mesh.start(edge) - eye, left: self.mesh.start(edge.next()) - eye }, edge);
+        let mut cone = Cone { root, right: DVec2::ZERO, left: DVec2::ZERO };
+        for (end, side, sign) in [(edge, &mut cone.right, 1.0), (edge.next(), &mut cone.left, -1.0)] {
+            *side = self.mesh.start(end) - eye;
+            match border.filter(|border| border.perp_dot(*side) < 0.0) {
+                Some(border) => *side = border * sign,
+                None => self.see_start(root, end),
+            }
+        }
+        self.leave(cone, edge);
     }
 
-    fn enter(&mut self, cone: Cone, by: Edge) {
+    /// Follows a cone through triangles until it splits. Queueing it at every edge would cost more than it saves.
+    fn enter(&mut self, cone: Cone, mut by: Edge) {
         let eye = self.roots[cone.root].spot.at;
-        if by.triangle() == self.goal.triangle && cone.holds(self.goal.at - eye) {
-            self.see_goal(cone.root);
-        }
-        let (right_exit, left_exit) = (by.next(), by.previous());
-        let apex = self.mesh.start(left_exit) - eye;
-        if cone.holds(apex) {
-            self.see_start(cone.root, left_exit);
-            self.leave(Cone { left: apex, ..cone }, right_exit);
-            self.leave(Cone { right: apex, ..cone }, left_exit);
-        } else {
-            // The cone passes the apex on the side where it meets the far edges.
-            let middle = cone.right.normalize() + cone.left.normalize();
-            self.leave(cone, if middle.perp_dot(apex) > 0.0 { right_exit } else { left_exit });
+        let middle = cone.right.normalize() + cone.left.normalize();
+        loop {
+            if by.triangle() == self.goal.triangle && cone.holds(self.goal.at - eye) {
+                self.see_goal(cone.root);
+            }
+            let (right_exit, left_exit) = (by.next(), by.previous());
+            let apex = self.mesh.start(left_exit) - eye;
+            if cone.holds(apex) {
+                self.see_start(cone.root, left_exit);
+                self.leave(Cone { left: apex, ..cone }, right_exit);
+                return self.leave(Cone { right: apex, ..cone }, left_exit);
+            }
+            let exit = if middle.perp_dot(apex) > 0.0 { right_exit } else { left_exit };
+            let Some(next) = self.mesh.twin(exit) else { return };
+            by = next;
         }
     }
 
@@ -151,30 +161,34 @@ impl Search<'_> {
         let travelled = self.roots[root].travelled + self.roots[root].spot.at.distance(at);
         if travelled < self.travelled[pivot] {
             self.travelled[pivot] = travelled;
-            self.push(travelled + at.distance(self.goal.at), Task::Bend { pivot, parent: root, travelled });
+            if self.taut_turn(pivot, root).is_some() {
+                self.push(travelled + at.distance(self.goal.at), Task::Bend { pivot, parent: root, travelled });
+            }
         }
     }
 
-    /// A taut path turns towards the pivot's walls, so only the triangles on that side are searched.
+    /// A taut path grazes a pivot and turns towards its walls. Gives a direction that has such turns on its left.
+    fn taut_turn(&self, pivot: usize, parent: usize) -> Option<DVec2> {
+        let Pivot { wall, sides } = self.mesh.pivots[pivot];
+        let heading = (self.mesh.start(wall) - self.roots[parent].spot.at).try_normalize()?;
+        let [one, other] = sides.map(|side| heading.perp_dot(side));
+        // Along a straight wall, which lies on neither hand, the floor's side is taken.
+        let hand = if (one + other).abs() > SLACK { (one + other).signum() } else { heading.dot(sides[0]).signum() };
+        ((hand * one).min(hand * other) >= -SLACK).then(|| hand * heading - 2.0 * SLACK * heading.perp())
+    }
+
     fn bend(&mut self, pivot: usize, parent: usize, travelled: f64) {
-        if travelled > self.travelled[pivot] {
-            return;
-        }
-        let mesh = self.mesh;
-        let (wall, sides) = (mesh.pivots[pivot].wall, mesh.pivots[pivot].sides);
+        let Some(border) = self.taut_turn(pivot, parent).filter(|_| travelled <= self.travelled[pivot]) else { return };
+        let (mesh, root) = (self.mesh, self.roots.len());
+        let wall = mesh.pivots[pivot].wall;
         let spot = Spot { triangle: wall.triangle(), at: mesh.start(wall) };
-        let heading = (spot.at - self.roots[parent].spot.at).normalize_or_zero();
-        let is_on = |hand: f64, direction: DVec2| hand * heading.perp_dot(direction) >= -SLACK * direction.length();
-        let turns = [1.0, -1.0].map(|hand| sides.iter().all(|&side| is_on(hand, side)).then_some(hand));
-        let root = self.roots.len();
         self.roots.push(Root { spot, travelled, parent: Some(parent) });
         for edge in mesh.fan(wall) {
-            let (right, left) = (mesh.along(edge), -mesh.along(edge.previous()));
-            if turns.iter().flatten().any(|&hand| is_on(hand, right) || is_on(hand, left)) {
+            if border.perp_dot(mesh.along(edge)) >= 0.0 || border.perp_dot(mesh.along(edge.previous())) <= 0.0 {
                 if edge.triangle() == self.goal.triangle {
                     self.see_goal(root);
                 }
-                self.look_through(root, edge.next());
+                self.look_through(root, edge.next(), Some(border));
             }
         }
     }
@@ -185,7 +199,7 @@ impl Search<'_> {
         let mut root = self.roots[last];
         while let Some(parent) = root.parent.map(|parent| self.roots[parent]) {
             let (before, after) = (parent.spot.at, corners[corners.len() - 1].at);
-            if crate::plane::nearest_on_segment([before, after], root.spot.at).distance(root.spot.at) > 1e-5 {
+            if plane::nearest_on_segment([before, after], root.spot.at).distance(root.spot.at) > 1e-5 {
                 corners.push(root.spot);
             }
             root = parent;

@@ -168,7 +168,19 @@ fn tile_layers_are_read_in_every_encoding() {
     assert_refused(load_with("a.tmx", packed("", &tiles), |options| options.blocking.clear()), "Walls");
     assert_refused(load("a.tmx", packed("", &tiles).replace("Walls", "Trees")), "no layer called");
     assert_refused(load("a.tmx", packed("", &tiles).replace("orthogonal", "isometric")), "orthogonal");
-    assert_refused(load("a.tmx", tmx(0, &"<group>".repeat(100_000))), "a.tmx");
+    assert_refused(load("a.tmx", tmx(0, &["<group>", "</group>"].map(|tag| tag.repeat(50_000)).concat())), "nesting");
+}
+
+#[test]
+fn some_of_a_layers_tiles_may_block() {
+    let with = |blocking: &str| {
+        load_with("a.tmx", tile_layer("encoding='csv'", "1,2,3,4,5,6"), |options| {
+            options.blocking = vec![blocking.into()]
+        })
+    };
+    assert_area(&with("Walls:1-2, 6").unwrap(), 3.0);
+    assert_refused(with("Walls"), "cover the whole map");
+    assert_refused(with("Walls:2-1"), "names no tiles");
 }
 
 #[test]

@@ -91,6 +91,17 @@ fn a_body_slides_along_walls_and_off_their_ends() {
     assert_near(navigation.slide([-5.0, 2.0, 9.0], [1.0, 0.0]), [1.5, 2.0, 0.0], 1e-5);
 }
 
+#[test]
+fn the_seam_between_two_slanted_blocks_catches_nobody() {
+    for turn in 0..3000_u16 {
+        let maze = Maze { blocks: vec![[4, 7, 1, 1], [2, 7, 2, 1]], angle: f32::from(turn) * 0.002, shift: 0.0 };
+        let radius = 0.05 + f32::from(turn % 61) * 0.01;
+        let [x, y, _] = maze.place([2.0, 1.0]);
+        let end = maze.level().navigation(radius).unwrap().slide(maze.place([2.5, 7.0 - radius]), [x, y]);
+        assert_near(end, maze.place([4.5, 7.0 - radius]), 2e-3);
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(400))]
 

@@ -42,6 +42,16 @@ fn a_body_follows_the_floor_and_keeps_off_ledges_and_fences() {
 }
 
 #[test]
+fn a_step_is_climbed_if_it_is_low_enough() {
+    let two_floors =
+        "v 0 0 0\nv 4 0 0\nv 4 0 -4\nv 0 0 -4\nf 1 2 3 4\nv 4 .6 0\nv 8 .6 0\nv 8 .6 -4\nv 4 .6 -4\nf 5 6 7 8";
+    for (step_height, height) in [(0.4, 0.0), (0.7, 0.6)] {
+        let level = load_with("a.obj", two_floors, |options| options.step_height = step_height).unwrap();
+        assert!((level.navigation(0.3).unwrap().slide([2.0, 2.0, 0.0], [4.0, 0.0])[2] - height).abs() < 1e-4);
+    }
+}
+
+#[test]
 fn an_obstacle_blocks_only_its_own_storey() {
     for (base, other) in [(0.0, 3.0), (3.0, 0.0)] {
         let mut level = yard();
