@@ -1,10 +1,15 @@
 //! The project's own tasks: `cargo xtask test` and `cargo xtask lint`.
 
-use std::path::Path;
-use std::process::{Command, ExitCode};
+mod shell;
+mod web;
+
+use std::process::ExitCode;
+
+use shell::{cargo, command, run};
 
 const USAGE: &str = "usage: cargo xtask test [--no-skip]   run every test; --no-skip fails if one cannot be run
-       cargo xtask lint               check formatting, lints and documentation";
+       cargo xtask lint               check formatting, lints and documentation
+       cargo xtask web                lint and test the report's JavaScript alone";
 
 fn main() -> ExitCode {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
@@ -12,6 +17,7 @@ fn main() -> ExitCode {
         ["test"] => test(true),
         ["test", "--no-skip"] => test(false),
         ["lint"] => lint(),
+        ["web"] => web::lint().and_then(|()| web::test()),
         _ => Err(USAGE.to_owned()),
     };
     result.map_or_else(
@@ -28,7 +34,11 @@ fn test(may_skip: bool) -> Result<(), String> {
     cargo("run --locked --example drone")?;
     // A game that only runs characters turns these features off.
     cargo("check --locked -p walkon --no-default-features")?;
-    let skipped: Vec<String> = Vec::new();
+    let mut skipped = Vec::new();
+    match web::missing() {
+        Some(missing) => skipped.push(format!("the report's browser test, which needs {missing}")),
+        None => web::test()?,
+    }
     match skipped.as_slice() {
         [] => println!("All tests passed; none was skipped."),
         _ if may_skip => println!("The tests that ran passed. Skipped: {}.", skipped.join("; ")),
@@ -43,33 +53,6 @@ fn lint() -> Result<(), String> {
     cargo("clippy --locked --workspace --all-targets -- -D warnings")?;
     cargo("clippy --locked -p walkon --no-default-features -- -D warnings")?;
     cargo("clippy --locked --manifest-path benchmarks/Cargo.toml --target-dir target --all-targets -- -D warnings")?;
-    run(command("cargo", "doc --locked --workspace --no-deps").env("RUSTDOCFLAGS", "-D warnings"))
-}
-
-fn cargo(arguments: &str) -> Result<(), String> {
-    run(&mut command("cargo", arguments))
-}
-
-/// A command that runs in the project's root.
-fn command(program: &str, arguments: &str) -> Command {
-    let mut command = Command::new(program);
-    command.args(arguments.split(' ')).current_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(".."));
-    // What cargo sets for this program would make the crates that watch it rebuild each time.
-    for (name, _) in
-        std::env::vars().filter(|(name, _)| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_"))
-    {
-        command.env_remove(name);
-    }
-    command
-}
-
-fn run(command: &mut Command) -> Result<(), String> {
-    let words = std::iter::once(command.get_program()).chain(command.get_args());
-    let line = words.map(|word| word.to_string_lossy()).collect::<Vec<_>>().join(" ");
-    eprintln!("$ {line}");
-    match command.status() {
-        Ok(status) if status.success() => Ok(()),
-        Ok(status) => Err(format!("`{line}` failed ({status})")),
-        Err(cause) => Err(format!("`{line}` could not start: {cause}")),
-    }
+    run(command("cargo", "doc --locked --workspace --no-deps").env("RUSTDOCFLAGS", "-D warnings"))?;
+    web::lint()
 }

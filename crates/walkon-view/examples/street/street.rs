@@ -77,7 +77,7 @@ impl Walker {
         let side = if number.is_multiple_of(2) { -1.0 } else { 1.0 };
         let (lane, path) = (28.4 + 3.2 * vary(0.43), side * (4.8 + 2.5 * vary(0.29)));
         let start = 2.0 + 56.0 * (0.37 + vary(0.618)).fract();
-        let end = if start < 30.0 { 59.0 } else { 1.0 };
+        let end = if start < 30.0 { 52.0 } else { 8.0 };
         let route = vec![[end, 12.0 - path], [lane, 12.0 - path], [lane, 12.0 + side * 4.4], [lane, 12.0 + path]];
         Self {
             actor,

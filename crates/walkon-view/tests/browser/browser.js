@@ -9,7 +9,9 @@ import { pathToFileURL } from "node:url";
 const { chromium } = createRequire(new URL("../../../../target/web-tools/", import.meta.url))("playwright-core");
 
 export function launch(...flags) {
-  const executablePath = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium")).find(existsSync);
+  const executablePath = process.env.PATH.split(delimiter)
+    .map((folder) => join(folder, "chromium"))
+    .find(existsSync);
   if (!executablePath) throw new Error("there is no chromium on PATH");
   const args = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic", ...flags];
   return chromium.launch({ executablePath, args });

@@ -7,20 +7,31 @@ export function find(selector, type) {
   return found;
 }
 
-/** @template {keyof HTMLElementTagNameMap} Tag @param {Tag} tag @param {...(Node | string)} children */
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {...(Node | string)} children
+ */
 export function make(tag, ...children) {
   const element = document.createElement(tag);
   element.append(...children);
   return element;
 }
 
-/** Unlike spread arguments, this takes any number of children. @param {Element} parent @param {Node[]} children */
+/**
+ * Unlike spread arguments, this takes any number of children.
+ * @param {Element} parent
+ * @param {Node[]} children
+ */
 export function fill(parent, children) {
   parent.replaceChildren();
   for (const child of children) parent.append(child);
 }
 
-/** Makes buttons one tab stop, with the arrow keys moving among them. @param {HTMLElement} group */
+/**
+ * Makes buttons one tab stop, with the arrow keys moving among them.
+ * @param {HTMLElement} group
+ */
 export function roveWithArrows(group) {
   group.addEventListener("keydown", (event) => {
     if (!(event.target instanceof HTMLElement) || !["ArrowLeft", "ArrowRight"].includes(event.key)) return;

@@ -37,7 +37,12 @@ export class Inspector {
     this.#events = replay.events.filter((event) => event.id === id);
   }
 
-  /** @param {Replay} replay @param {number | undefined} id @param {boolean} present @param {number} time */
+  /**
+   * @param {Replay} replay
+   * @param {number | undefined} id
+   * @param {boolean} present
+   * @param {number} time
+   */
   show(replay, id, present, time) {
     const explanation = id !== undefined && present ? replay.explanationAt(id, time) : undefined;
     const content = explanation ?? excuse(id, present);

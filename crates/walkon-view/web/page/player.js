@@ -31,7 +31,9 @@ export class Player {
     this.#follow.addEventListener("click", () => this.#setFollowing(true));
     theatre.addEventListener("keydown", (event) => this.#onKey(event));
     let inSight = true;
-    new IntersectionObserver((entries) => entries.forEach((entry) => (inSight = entry.isIntersecting))).observe(theatre);
+    new IntersectionObserver((entries) => entries.forEach((entry) => (inSight = entry.isIntersecting))).observe(
+      theatre,
+    );
     let last = Infinity;
     const tick = (/** @type {number} */ now) => {
       if (inSight) this.#step(Math.min(Math.max(now - last, 0) / 1000, LONGEST_WAIT));

@@ -48,7 +48,11 @@ export class Timeline {
     this.#setPlaying(!matchMedia("(prefers-reduced-motion: reduce)").matches);
   }
 
-  /** Marks the events, the chosen actor's before others. @param {Replay} replay @param {number | undefined} chosen */
+  /**
+   * Marks the events, the chosen actor's before others.
+   * @param {Replay} replay
+   * @param {number | undefined} chosen
+   */
   mark({ events, actors }, chosen) {
     const share = (/** @type {number} */ time) => (time - this.#start) / (this.#end - this.#start || 1);
     /** @type {Map<number, Replay["events"][number]>} */

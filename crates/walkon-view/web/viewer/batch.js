@@ -17,8 +17,11 @@ export class Batch {
   /**
    * Adds a part of an actor.
    * @param {{ position: Vector, cos: number, sin: number, scale: number }} frame The actor's own axes.
-   * @param {Vector} centre Forward, left and up. @param {Vector} size @param {Vector} colour
-   * @param {number} pitch Swings the part's lower end forward. @param {number} extra
+   * @param {Vector} centre Forward, left and up.
+   * @param {Vector} size
+   * @param {Vector} colour
+   * @param {number} pitch Swings the part's lower end forward.
+   * @param {number} extra
    */
   addPart({ position, cos, sin, scale }, centre, size, colour, pitch = 0, extra = 0) {
     let at = this.#reserve();
@@ -43,7 +46,14 @@ export class Batch {
     floats[at] = extra;
   }
 
-  /** Adds a decal by its two sides. @param {Vector} centre @param {Vector} along @param {Vector} across @param {Vector} colour @param {number} kind */
+  /**
+   * Adds a decal by its two sides.
+   * @param {Vector} centre
+   * @param {Vector} along
+   * @param {Vector} across
+   * @param {Vector} colour
+   * @param {number} kind
+   */
   addPlaced(centre, along, across, colour, kind) {
     const at = this.#reserve();
     this.#floats.set([...along, ...across, 0, 0, 1, ...centre, ...colour, kind], at);

@@ -1,14 +1,15 @@
 // The orbit and follow cameras.
 
-import { add, clamp, cross, dot, length, mix, mixAngles, scale, subtract } from "./math.js";
+import { add, boundsOf, clamp, cornersOf, cross, dot, length, mix, mixAngles, scale, subtract } from "./math.js";
 import { pointUp } from "./scene.js";
 
 /** @import { Bounds, Vector } from "./math.js" */
 /** @import { Body } from "./scene.js" */
 /** @typedef {{ target: Vector, yaw: number, pitch: number, distance: number }} Stance Yaw is the way it looks. */
 
-const ZOOM = 1 / Math.tan(0.36);
+const ZOOM = 1 / Math.tan(0.3);
 const GLIDE_SECONDS = 0.6;
+const CROPPED = 0.15;
 
 /** What a camera sees, on a picture of some size in CSS pixels. */
 export class View {
@@ -26,12 +27,18 @@ export class View {
     this.zoomX = (ZOOM * height) / width;
   }
 
-  /** Negative behind the camera. @param {Vector} point */
+  /**
+   * Negative behind the camera.
+   * @param {Vector} point
+   */
   pixelsPerMetre(point) {
     return (ZOOM * this.height) / 2 / dot(subtract(point, this.eye), this.forward);
   }
 
-  /** Pixels from the top left corner, if the point is in the picture. @param {Vector} point */
+  /**
+   * Pixels from the top left corner, if the point is in the picture.
+   * @param {Vector} point
+   */
   project(point) {
     const [ray, pixels] = [subtract(point, this.eye), this.pixelsPerMetre(point)];
     const [x, y] = [this.width / 2 + dot(ray, this.right) * pixels, this.height / 2 - dot(ray, this.up) * pixels];
@@ -50,9 +57,16 @@ export class Camera {
   /** @type {number | undefined} */
   #followed;
 
-  /** @param {Bounds} bounds */
-  constructor(bounds) {
+  /**
+   * @param {Bounds} bounds Of the level.
+   * @param {Vector[]} reach Points that must be in the picture.
+   */
+  constructor(bounds, reach) {
     this.bounds = bounds;
+    // The level's far corners may be cropped, as nothing happens there and the actors come out larger.
+    const middle = scale(add(bounds.low, bounds.high), 0.5);
+    const inner = cornersOf(bounds).map(([x, y, z]) => [mix(x, middle[0], CROPPED), mix(y, middle[1], CROPPED), z]);
+    this.subject = reach.length ? [...inner, ...cornersOf(boundsOf(reach))] : cornersOf(bounds);
     this.span = Math.max(length(subtract(bounds.high, bounds.low)), 1);
   }
 
@@ -81,7 +95,11 @@ export class Camera {
     this.#move({ distance: clamp(this.#stance.distance * factor, Math.min(2, this.span / 10), this.span * 8) });
   }
 
-  /** Slides over the ground, in heights of the picture, and stops following. @param {number} right @param {number} ahead */
+  /**
+   * Slides over the ground, in heights of the picture, and stops following.
+   * @param {number} right
+   * @param {number} ahead
+   */
   pan(right, ahead) {
     const { target, yaw, distance } = this.#stance;
     const step = add(scale([Math.sin(yaw), -Math.cos(yaw), 0], right), [Math.cos(yaw), Math.sin(yaw), 0], ahead);
@@ -89,10 +107,15 @@ export class Camera {
     this.#move({ target: add(target, step, (2 * distance) / ZOOM) });
   }
 
-  /** @param {Body | undefined} chosen @param {number} seconds Since the last call. @param {number} width @param {number} height */
+  /**
+   * @param {Body | undefined} chosen
+   * @param {number} seconds Since the last call.
+   * @param {number} width
+   * @param {number} height
+   */
   view(chosen, seconds, width, height) {
     if (this.following && chosen) this.#track(chosen);
-    else if (this.#framing) this.#stance = framed(this.bounds, this.span, width, height);
+    else if (this.#framing) this.#stance = framed(this, width, height);
     const left = Math.max(this.#glideLeft - seconds, 0);
     const share = left ? 1 - (left / this.#glideLeft) ** 3 : 1;
     const [from, to] = [this.#shown, this.#stance];
@@ -106,11 +129,14 @@ export class Camera {
     return new View(this.#shown, width, height);
   }
 
-  /** It starts over the actor's shoulder, and then keeps its bearing: turning with a walker is sickening. @param {Body} body */
+  /**
+   * It starts over the actor's shoulder, and then keeps its bearing: turning with a walker is sickening.
+   * @param {Body} body
+   */
   #track(body) {
     if (body.id !== this.#followed) {
-      const distance = 2.6 * Math.max(...body.size) + 3.4 * body.size[2];
-      this.#move({ yaw: body.heading + 0.5, pitch: 0.3, distance });
+      const distance = 3.4 * Math.max(...body.size) + 4.6 * body.size[2];
+      this.#move({ yaw: body.heading + 0.5, pitch: 0.25, distance });
       this.#followed = body.id;
       this.#glideLeft = GLIDE_SECONDS;
     }
@@ -125,20 +151,27 @@ export class Camera {
 }
 
 /**
- * A stance that shows the whole level with its longer side across the picture.
- * @param {Bounds} bounds @param {number} span @param {number} width @param {number} height @returns {Stance}
+ * A stance that shows the subject, with the level's longer side across the picture.
+ * @param {Camera} camera
+ * @param {number} width
+ * @param {number} height
+ * @returns {Stance}
  */
-function framed({ low, high }, span, width, height) {
+function framed({ bounds: { low, high }, span, subject }, width, height) {
   const size = subtract(high, low);
-  const yaw = (size[0] >= size[1] ? Math.PI / 2 : Math.PI) - 0.3;
+  const yaw = (size[0] >= size[1] ? Math.PI / 2 : Math.PI) - 0.35;
   // A wide level is seen more from above, as its actors are lost behind even low walls.
-  const pitch = clamp(0.5 + span / 700, 0.6, 0.95);
-  const corners = [low, high].flatMap(([x]) => [low, high].flatMap(([, y]) => [low, high].map(([, , z]) => [x, y, z])));
+  const pitch = clamp(0.45 + span / 700, 0.55, 0.95);
   const { right, up, forward, zoomX, zoomY } = new View({ target: low, yaw, pitch, distance: 1 }, width, height);
-  // Each pair of opposite sides of the view closes in on the corners. That fixes the eye across, and how near it may be.
-  const [across, upward] = [{ axis: right, zoom: zoomX }, { axis: up, zoom: zoomY }].map(({ axis, zoom }) => {
+  // Opposite sides of the view close in on the subject. That fixes the eye across, and how near it may be.
+  const [across, upward] = [
+    { axis: right, zoom: zoomX },
+    { axis: up, zoom: zoomY },
+  ].map(({ axis, zoom }) => {
     const slope = 0.98 / zoom;
-    const [plus, minus] = [1, -1].map((side) => Math.max(...corners.map((at) => side * dot(at, axis) - slope * dot(at, forward))));
+    const [plus, minus] = [1, -1].map((side) =>
+      Math.max(...subject.map((at) => side * dot(at, axis) - slope * dot(at, forward))),
+    );
     return { middle: (plus - minus) / 2, depth: -(plus + minus) / (2 * slope) };
   });
   const eye = add(add(scale(right, across.middle), up, upward.middle), forward, Math.min(across.depth, upward.depth));

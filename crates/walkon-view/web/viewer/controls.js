@@ -58,7 +58,8 @@ function listenToPointers(canvas, gestures) {
     if (dragged < TAP_PIXELS) return;
     const other = [...pressed.values()].find((pointer) => pointer !== event);
     if (other) {
-      const gap = (/** @type {PointerEvent} */ at) => Math.hypot(at.clientX - other.clientX, at.clientY - other.clientY) + 1;
+      const gap = (/** @type {PointerEvent} */ at) =>
+        Math.hypot(at.clientX - other.clientX, at.clientY - other.clientY) + 1;
       gestures.zoom(gap(last) / gap(event));
     }
     const pixels = canvas.clientHeight * pressed.size;
@@ -66,7 +67,8 @@ function listenToPointers(canvas, gestures) {
     else gestures.turn(-right * TURN_PER_PIXEL, down * TURN_PER_PIXEL);
   });
   canvas.addEventListener("pointerup", (event) => {
-    if (pressed.delete(event.pointerId) && dragged < TAP_PIXELS && event.button === 0) gestures.tap(event.offsetX, event.offsetY);
+    if (pressed.delete(event.pointerId) && dragged < TAP_PIXELS && event.button === 0)
+      gestures.tap(event.offsetX, event.offsetY);
   });
   canvas.addEventListener("pointercancel", (event) => pressed.delete(event.pointerId));
 }

@@ -26,7 +26,10 @@ export class Cutaway {
   }
 
   /**
-   * @param {Vector} eye @param {Vector} target @param {boolean} following @param {number} seconds Since the last call.
+   * @param {Vector} eye
+   * @param {Vector} target
+   * @param {boolean} following
+   * @param {number} seconds Since the last call.
    * @returns {boolean} Whether there is more to do.
    */
   update(eye, target, following, seconds) {

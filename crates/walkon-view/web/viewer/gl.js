@@ -6,7 +6,10 @@ import { SHAPE_LAYOUT } from "./shapes.js";
 /** @import { Batch } from "./batch.js" */
 /** @import { Mesh } from "./shapes.js" */
 
-/** @param {WebGL2RenderingContext} gl @param {string[]} sources Of the vertex and the fragment shader. */
+/**
+ * @param {WebGL2RenderingContext} gl
+ * @param {string[]} sources Of the vertex and the fragment shader.
+ */
 export function link(gl, sources) {
   const program = gl.createProgram();
   const logs = [gl.VERTEX_SHADER, gl.FRAGMENT_SHADER].map((type, index) => {
@@ -24,7 +27,10 @@ export function link(gl, sources) {
 
 /**
  * Makes a buffer of interleaved floats for the bound vertex array.
- * @param {WebGL2RenderingContext} gl @param {number[]} layout @param {number} first Location. @param {number} divisor
+ * @param {WebGL2RenderingContext} gl
+ * @param {number[]} layout
+ * @param {number} first Location.
+ * @param {number} divisor
  */
 export function attach(gl, layout, first = 0, divisor = 0) {
   const buffer = gl.createBuffer();

@@ -15,14 +15,19 @@ export const LEVEL_LAYOUT = [3, 3, 3, 4, 1];
 
 const UP = [0, 0, 1];
 const ASPHALT = [0.27, 0.29, 0.32];
-const PLASTER = [0.87, 0.85, 0.81];
-const HOUSES = [[0.93, 0.86, 0.74], [0.85, 0.62, 0.52], [0.9, 0.89, 0.86], [0.68, 0.76, 0.8], [0.92, 0.78, 0.58]];
-const ROOF = [0.62, 0.63, 0.66];
+const PLASTER = [0.94, 0.92, 0.88];
+const ROOF = [0.5, 0.52, 0.57];
 const LOWEST_HOUSE = 4.5;
+const SLAB_DEPTH = 0.15;
 const BAR_WIDTH = 0.5;
 
 /** @type {Pattern} */
 const plain = () => [PATTERN.ground, 0, 0, 0];
+/**
+ * Never see-through.
+ * @type {Pattern}
+ */
+const kerb = () => [PATTERN.wall, 0, 0, 0];
 
 export class LevelMesh {
   /** @type {number[]} */
@@ -37,28 +42,37 @@ export class LevelMesh {
     /** The vertices from here on are ground, in the order of painting. */
     this.groundStart = this.vertices.length / LEVEL_LAYOUT.reduce((sum, size) => sum + size);
     // Under everything, in case a crossing has no road beneath it.
-    const underlay = grounds.filter(({ striped }) => striped).map((ground) => ({ ...ground, colour: ASPHALT, striped: false }));
+    const underlay = grounds
+      .filter(({ striped }) => striped)
+      .map((ground) => ({ ...ground, colour: ASPHALT, striped: false }));
     for (const { colour, striped, triangles } of [...underlay, ...grounds]) {
       for (const patch of joined(triangles.filter(hasArea))) {
         const pattern = striped ? zebra(patch) : plain;
         for (const piece of facePieces(patch, haunts)) {
           this.#add(piece.triangles, colour, pattern);
+          if (piece.kind === "face") this.#add(rimOf(piece.triangles), PLASTER, kerb);
           this.pieces.push(piece);
         }
       }
     }
     const points = [...this.pieces.flatMap(({ bounds }) => [bounds.low, bounds.high]), ...reach];
-    this.bounds = boundsOf(points.length ? points : [[-5, -5, 0], [5, 5, 0]]);
+    this.bounds = boundsOf(
+      points.length
+        ? points
+        : [
+            [-5, -5, 0],
+            [5, 5, 0],
+          ],
+    );
   }
 
   /** @param {Piece} piece */
   #addWall(piece) {
     const { low, high } = piece.bounds;
     const house = piece.kind === "block" && high[2] - low[2] >= LOWEST_HOUSE;
-    const colour = house ? HOUSES[this.pieces.length % HOUSES.length] : PLASTER;
     for (const face of facesOf(piece.triangles)) {
       if (isUpright(face[0])) {
-        this.#add(face, colour, facade(face));
+        this.#add(face, PLASTER, facade(face));
         face.forEach((triangle) => this.#addShade(triangle, low[2]));
       } else {
         this.#add(face, house ? ROOF : PLASTER, plain);
@@ -67,11 +81,17 @@ export class LevelMesh {
     this.pieces.push(piece);
   }
 
-  /** Adds triangles to the piece that is listed next. @param {Triangle[]} triangles @param {Vector} colour @param {Pattern} pattern */
+  /**
+   * Adds triangles to the piece that is listed next.
+   * @param {Triangle[]} triangles
+   * @param {Vector} colour
+   * @param {Pattern} pattern
+   */
   #add(triangles, colour, pattern) {
     for (const triangle of triangles) {
       const normal = normalOf(triangle);
-      for (const corner of triangle) this.vertices.push(...corner, ...normal, ...colour, ...pattern(corner), this.pieces.length);
+      for (const corner of triangle)
+        this.vertices.push(...corner, ...normal, ...colour, ...pattern(corner), this.pieces.length);
     }
   }
 
@@ -90,7 +110,36 @@ function hasArea(triangle) {
   return length(normalOf(triangle)) > 0;
 }
 
-/** Counts windows across and storeys up, so that none is cut by an edge. @param {Triangle[]} face @returns {Pattern} */
+/**
+ * The edge of an upper floor, which shows where the floor is when it has faded.
+ * @param {Triangle[]} face
+ * @returns {Triangle[]}
+ */
+function rimOf(face) {
+  /** @type {Map<string, Vector[]>} */
+  const unshared = new Map();
+  for (const edge of face.flatMap(([a, b, c]) => [
+    [a, b],
+    [b, c],
+    [c, a],
+  ])) {
+    const key = edge.map(String).sort().join(" ");
+    if (!unshared.delete(key)) unshared.set(key, edge);
+  }
+  return [...unshared.values()].flatMap(([a, b]) => {
+    const [underA, underB] = [add(a, UP, -SLAB_DEPTH), add(b, UP, -SLAB_DEPTH)];
+    return [
+      [a, b, underB],
+      [a, underB, underA],
+    ];
+  });
+}
+
+/**
+ * Counts windows across and storeys up, so that none is cut by an edge.
+ * @param {Triangle[]} face
+ * @returns {Pattern}
+ */
 function facade(face) {
   const along = unit(cross(UP, normalOf(face[0])));
   const [wide, tall] = [spread(face.flat(), along), spread(face.flat(), UP)];
@@ -103,12 +152,19 @@ function facade(face) {
   };
 }
 
-/** Counts bars along the longer side of the smallest rectangle around a patch. @param {Triangle[]} patch @returns {Pattern} */
+/**
+ * Counts bars along the longer side of the smallest rectangle around a patch.
+ * @param {Triangle[]} patch
+ * @returns {Pattern}
+ */
 function zebra(patch) {
   const points = patch.flat();
   const edges = patch.slice(0, 64).flatMap(([a, b, c]) => [subtract(b, a), subtract(c, b), subtract(a, c)]);
   const rectangles = edges.map((edge) => {
-    const sides = [unit(edge), unit(cross(normalOf(patch[0]), edge))].map((along) => ({ along, ...spread(points, along) }));
+    const sides = [unit(edge), unit(cross(normalOf(patch[0]), edge))].map((along) => ({
+      along,
+      ...spread(points, along),
+    }));
     return sides.sort((a, b) => b.half - a.half);
   });
   const [{ along, middle, half }] = rectangles.sort((a, b) => a[0].half * a[1].half - b[0].half * b[1].half)[0];

@@ -9,38 +9,64 @@ import { SOLIDS } from "./shapes.js";
 /** @import { Vector } from "./math.js" */
 /** @import { Body } from "./scene.js" */
 /** @typedef {keyof typeof SOLIDS} Shape */
-/** @typedef {(shape: Shape, centre: Vector, size: Vector, colour: Vector, pitch?: number, glow?: number) => void} AddPart */
+/**
+ * @typedef {(shape: Shape, centre: Vector, size: Vector, colour: Vector, pitch?: number, glow?: number) => void}
+ * AddPart
+ */
 
-const SKINS = [[0.96, 0.78, 0.65], [0.78, 0.57, 0.42], [0.5, 0.34, 0.25], [0.9, 0.7, 0.54]];
-const HAIRS = [[0.2, 0.14, 0.1], [0.1, 0.1, 0.11], [0.5, 0.32, 0.16]];
-const TROUSERS = [[0.18, 0.23, 0.35], [0.22, 0.23, 0.26], [0.25, 0.35, 0.5], [0.42, 0.37, 0.3], [0.15, 0.17, 0.22]];
+const SKINS = [
+  [0.96, 0.78, 0.65],
+  [0.78, 0.57, 0.42],
+  [0.5, 0.34, 0.25],
+  [0.9, 0.7, 0.54],
+];
+const HAIRS = [
+  [0.2, 0.14, 0.1],
+  [0.1, 0.1, 0.11],
+  [0.5, 0.32, 0.16],
+];
+const TROUSERS = [
+  [0.18, 0.23, 0.35],
+  [0.22, 0.23, 0.26],
+  [0.25, 0.35, 0.5],
+  [0.42, 0.37, 0.3],
+  [0.15, 0.17, 0.22],
+];
 const DARK = [0.12, 0.13, 0.15];
 const STEEL = [0.72, 0.74, 0.77];
-const GLASS = [0.2, 0.29, 0.38];
+const GLASS = [0.27, 0.38, 0.5];
 const HIGHLIGHT = [1, 0.72, 0.1];
 /** An actor that would be smaller on the screen is enlarged, or a wide level would look empty. */
-const FEWEST_PIXELS = 12;
+const FEWEST_PIXELS = 14;
+/** A crowd is easy to find, and enlarged it would cover the level. */
+const CROWD = { actors: 300, fewestPixels: 6 };
 const MOST_ENLARGED = 5;
+const JOINTED_PIXELS = 9;
 
 /** Everything that is drawn for the actors in one picture. */
 export class Cast {
-  solids = /** @type {Record<Shape, Batch>} */ (Object.fromEntries(Object.keys(SOLIDS).map((name) => [name, new Batch()])));
+  solids = /** @type {Record<Shape, Batch>} */ (
+    Object.fromEntries(Object.keys(SOLIDS).map((name) => [name, new Batch()]))
+  );
   shadows = new Batch();
   glows = new Batch();
 
   /** @param {Body[]} bodies @param {Body | undefined} chosen @param {View} view */
   arrange(bodies, chosen, view) {
     for (const batch of [...Object.values(this.solids), this.shadows, this.glows]) batch.count = 0;
+    const fewestPixels = bodies.length > CROWD.actors ? CROWD.fewestPixels : FEWEST_PIXELS;
     for (const body of bodies) {
       const { position, heading, size, colour, look } = body;
       const pixels = Math.max(...size) * view.pixelsPerMetre(position);
-      const enlarged = clamp(FEWEST_PIXELS / pixels, 1, MOST_ENLARGED);
+      const enlarged = clamp(fewestPixels / pixels, 1, MOST_ENLARGED);
       const frame = { position, cos: Math.cos(heading), sin: Math.sin(heading), scale: enlarged };
       /** @type {AddPart} */
-      const part = (shape, centre, extent, paint, pitch, glow) => this.solids[shape].addPart(frame, centre, extent, paint, pitch, glow);
-      if (look === "walker") (pixels < FEWEST_PIXELS ? distantWalker : walker)(part, body);
+      const part = (shape, centre, extent, paint, pitch, glow) =>
+        this.solids[shape].addPart(frame, centre, extent, paint, pitch, glow);
+      if (look === "walker") (pixels < JOINTED_PIXELS ? distantWalker : walker)(part, body);
       else if (look === "car") car(part, body);
-      else if (look === "light") this.#addGlow(add(position, light(part, body), enlarged), size[2] * enlarged, colour, view);
+      else if (look === "light")
+        this.#addGlow(add(position, light(part, body), enlarged), size[2] * enlarged, colour, view);
       else part(look, [0, 0, size[2] / 2], size, colour);
 
       const blur = Math.min(size[2], 1.5) * 0.45;
@@ -71,7 +97,10 @@ function walker(part, { id, size, colour, travelled, speed }) {
   // The hips sink as the legs part, which keeps a foot on the ground.
   const hips = tall * 0.03 + 2 * bone * Math.cos(swing * Math.sin(phase) * 0.8);
 
-  /** Returns the far end. @type {(from: Vector, pitch: number, long: number, thick: number, paint: Vector) => Vector} */
+  /**
+   * Returns the far end.
+   * @type {(from: Vector, pitch: number, long: number, thick: number, paint: Vector) => Vector}
+   */
   const limb = (from, pitch, long, thick, paint) => {
     const down = [Math.sin(pitch), 0, -Math.cos(pitch)];
     part("limb", add(from, down, long / 2), [thick, thick, long * 1.2], paint, pitch);
@@ -82,13 +111,24 @@ function walker(part, { id, size, colour, travelled, speed }) {
     const bend = swing * (0.15 + 1.6 * Math.max(0, side * Math.cos(phase + 0.5)));
     const knee = limb([0, side * wide * 0.17, hips], stride + bend * 0.3, bone, tall * 0.095, trousers);
     const ankle = limb(knee, stride - bend * 0.7, bone, tall * 0.075, trousers);
-    part("limb", add(ankle, [tall * 0.025, 0, 0]), [tall * 0.055, tall * 0.07, tall * 0.14], DARK, Math.PI / 2 + stride / 2);
+    part(
+      "limb",
+      add(ankle, [tall * 0.025, 0, 0]),
+      [tall * 0.055, tall * 0.07, tall * 0.14],
+      DARK,
+      Math.PI / 2 + stride / 2,
+    );
     const elbow = limb([0, side * wide * 0.44, hips + tall * 0.3], -stride, tall * 0.16, tall * 0.07, colour);
     limb(elbow, 0.15 + swing - stride, tall * 0.16, tall * 0.055, skin);
   }
   part("trunk", [0, 0, hips + tall * 0.16], [tall * 0.15, wide * 0.78, tall * 0.37], colour);
   part("bead", [tall * 0.012, 0, hips + tall * 0.415], [tall * 0.135, tall * 0.125, tall * 0.15], skin);
-  part("bead", [-tall * 0.006, 0, hips + tall * 0.44], [tall * 0.145, tall * 0.138, tall * 0.125], HAIRS[id % HAIRS.length]);
+  part(
+    "bead",
+    [-tall * 0.01, 0, hips + tall * 0.44],
+    [tall * 0.145, tall * 0.145, tall * 0.135],
+    HAIRS[id % HAIRS.length],
+  );
 }
 
 /** @param {AddPart} part @param {Body} body */
@@ -103,20 +143,31 @@ function car(part, { size: [long, wide, tall], colour, travelled }) {
   part("hull", [0, 0, tall * 0.39], [long, wide * 0.97, tall * 0.48], colour);
   part("cabin", [-long * 0.06, 0, tall * 0.79], [long * 0.62, wide * 0.84, tall * 0.34], GLASS);
   part("hull", [-long * 0.06, 0, tall * 0.97], [long * 0.42, wide * 0.74, tall * 0.06], colour);
+  part("cabin", [-long * 0.07, 0, tall * 0.79], [long * 0.04, wide * 0.86, tall * 0.34], colour);
   for (const side of [-1, 1]) {
-    part("box", [-long * 0.07, side * wide * 0.39, tall * 0.79], [long * 0.025, wide * 0.06, tall * 0.34], colour);
     for (const end of [-1, 1]) {
       const hub = [end * long * 0.31, side * wide * 0.43, tyre / 2];
       part("wheel", hub, [tyre, wide * 0.15, tyre], DARK);
       part("wheel", hub, [tyre * 0.58, wide * 0.16, tyre * 0.58], STEEL);
       part("box", hub, [tyre * 0.5, wide * 0.165, tyre * 0.1], GLASS, (-2 * travelled) / tyre);
       const lamp = end > 0 ? [1, 0.96, 0.8] : [0.85, 0.12, 0.1];
-      part("box", [end * long * 0.488, side * wide * 0.29, tall * 0.46], [long * 0.03, wide * 0.17, tall * 0.08], lamp, 0, 0.7);
+      part(
+        "box",
+        [end * long * 0.488, side * wide * 0.29, tall * 0.46],
+        [long * 0.03, wide * 0.17, tall * 0.08],
+        lamp,
+        0,
+        0.7,
+      );
     }
   }
 }
 
-/** Returns where its lamp is. The lamp bulges on all sides, to be seen from anywhere. @param {AddPart} part @param {Body} body */
+/**
+ * Returns where its lamp is. The lamp bulges on all sides, to be seen from anywhere.
+ * @param {AddPart} part
+ * @param {Body} body
+ */
 function light(part, { size: [, , tall], colour }) {
   const lamp = [0, 0, tall * 0.89];
   part("cylinder", [0, 0, tall * 0.03], [tall * 0.08, tall * 0.08, tall * 0.06], DARK);

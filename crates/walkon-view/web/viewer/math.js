@@ -21,7 +21,10 @@ export const unit = (a) => scale(a, 1 / (length(a) || 1));
 export const mix = (a, b, share) => a + (b - a) * share;
 /** @type {(value: number, low: number, high: number) => number} */
 export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
-/** Mixes the short way round. @type {(a: number, b: number, share: number) => number} */
+/**
+ * Mixes the short way round.
+ * @type {(a: number, b: number, share: number) => number}
+ */
 export const mixAngles = (a, b, share) => a + (b - a - 2 * Math.PI * Math.round((b - a) / (2 * Math.PI))) * share;
 
 /** @param {Vector[]} points @returns {Bounds} */
@@ -37,19 +40,36 @@ export function boundsOf(points) {
   return { low, high };
 }
 
-/** The middle and half the width of the points' spread along a direction. @param {Vector[]} points @param {Vector} along */
+/** @param {Bounds} bounds @returns {Vector[]} */
+export function cornersOf({ low, high }) {
+  return [low, high].flatMap(([x]) => [low, high].flatMap(([, y]) => [low, high].map(([, , z]) => [x, y, z])));
+}
+
+/**
+ * The middle and half the width of the points' spread along a direction.
+ * @param {Vector[]} points
+ * @param {Vector} along
+ */
 export function spread(points, along) {
   const low = points.reduce((least, point) => Math.min(least, dot(point, along)), Infinity);
   const high = points.reduce((most, point) => Math.max(most, dot(point, along)), -Infinity);
   return { middle: (low + high) / 2, half: (high - low) / 2 };
 }
 
-/** A triangle's unit normal, or zero if it has no area. @param {Vector[]} triangle */
+/**
+ * A triangle's unit normal, or zero if it has no area.
+ * @param {Vector[]} triangle
+ */
 export function normalOf([a, b, c]) {
   return unit(cross(subtract(b, a), subtract(c, a)));
 }
 
-/** Whether the segment from `start` to `start + step` meets a box. @param {Vector} start @param {Vector} step @param {Bounds} box */
+/**
+ * Whether the segment from `start` to `start + step` meets a box.
+ * @param {Vector} start
+ * @param {Vector} step
+ * @param {Bounds} box
+ */
 export function meetsBox(start, step, { low, high }) {
   let enter = 0;
   let leave = 1;
@@ -62,7 +82,12 @@ export function meetsBox(start, step, { low, high }) {
   return enter <= leave;
 }
 
-/** The same for a triangle. @param {Vector} start @param {Vector} step @param {Vector[]} triangle */
+/**
+ * The same for a triangle.
+ * @param {Vector} start
+ * @param {Vector} step
+ * @param {Vector[]} triangle
+ */
 export function meetsTriangle(start, step, [a, b, c]) {
   const [first, second, offset] = [subtract(b, a), subtract(c, a), subtract(start, a)];
   const [p, q] = [cross(step, second), cross(offset, first)];

@@ -13,9 +13,15 @@ import { boundsOf, dot, meetsBox, meetsTriangle, normalOf } from "./math.js";
  * @property {Bounds} bounds
  */
 
+const SKYWARD = [0, 0, 1000];
+/** More walls than this around a place where people walk are a maze, which should not vanish all at once. */
+const MOST_HOUSE_TRIANGLES = 150;
+
 /**
  * Triangles that are joined by corners with the same key.
- * @param {Triangle[]} triangles @param {(triangle: Triangle) => string} [keyOf] @returns {Triangle[][]}
+ * @param {Triangle[]} triangles
+ * @param {(triangle: Triangle) => string} [keyOf]
+ * @returns {Triangle[][]}
  */
 export function joined(triangles, keyOf = () => "") {
   const parents = triangles.map((_, index) => index);
@@ -39,7 +45,10 @@ export function joined(triangles, keyOf = () => "") {
   return groups.filter((group) => group.length);
 }
 
-/** Joined triangles that lie in one plane. @param {Triangle[]} triangles */
+/**
+ * Joined triangles that lie in one plane.
+ * @param {Triangle[]} triangles
+ */
 export function facesOf(triangles) {
   return joined(triangles, (triangle) => {
     const normal = normalOf(triangle);
@@ -48,12 +57,20 @@ export function facesOf(triangles) {
   });
 }
 
-/** Buildings that nobody enters stay whole; others come apart into faces. @param {Triangle[]} walls @param {Vector[]} haunts */
+/**
+ * Buildings that nobody enters stay whole; others come apart into faces.
+ * @param {Triangle[]} walls
+ * @param {Vector[]} haunts
+ */
 export function wallPieces(walls, haunts) {
   return joined(walls).flatMap((triangles) => {
-    const bounds = boundsOf(triangles.flat());
-    const entered = haunts.some((haunt) => meetsBox(haunt, [0, 0, 1], bounds));
-    return entered ? facePieces(triangles, haunts) : [/** @type {Piece} */ ({ kind: "block", triangles, bounds })];
+    /** @type {Piece} */
+    const block = { kind: "block", triangles, bounds: boundsOf(triangles.flat()) };
+    const near = haunts.filter((haunt) => meetsBox(haunt, SKYWARD, block.bounds));
+    // People in the crook of an L-shaped house are within its bounds, but not under its roof.
+    const isHouse = triangles.length <= MOST_HOUSE_TRIANGLES && !triangles.every(isUpright);
+    const entered = near.some((haunt) => !isHouse || meets(haunt, SKYWARD, block));
+    return entered ? facePieces(triangles, haunts) : [block];
   });
 }
 
@@ -62,7 +79,7 @@ export function facePieces(triangles, haunts) {
   return facesOf(triangles).map((face) => {
     const shape = { triangles: face, bounds: boundsOf(face.flat()) };
     // The top of a maze is one vast face, and hides little. A ceiling has somebody under it.
-    const fades = isUpright(face[0]) || haunts.some((haunt) => meets(haunt, [0, 0, 1000], shape));
+    const fades = isUpright(face[0]) || haunts.some((haunt) => meets(haunt, SKYWARD, shape));
     return { ...shape, kind: fades ? "face" : "fixed" };
   });
 }
@@ -72,7 +89,12 @@ export function isUpright(triangle) {
   return Math.abs(normalOf(triangle)[2]) < 0.1;
 }
 
-/** Whether a segment meets a piece. @param {Vector} start @param {Vector} step @param {Omit<Piece, "kind">} piece */
+/**
+ * Whether a segment meets a piece.
+ * @param {Vector} start
+ * @param {Vector} step
+ * @param {Omit<Piece, "kind">} piece
+ */
 export function meets(start, step, { bounds, triangles }) {
   return meetsBox(start, step, bounds) && triangles.some((triangle) => meetsTriangle(start, step, triangle));
 }

@@ -19,7 +19,12 @@ export class Renderer {
   /** @param {WebGL2RenderingContext} gl */
   constructor(gl) {
     this.gl = gl;
-    this.programs = { backdrop: link(gl, BACKDROP), level: link(gl, LEVEL), solid: link(gl, SOLID), decals: link(gl, DECALS) };
+    this.programs = {
+      backdrop: link(gl, BACKDROP),
+      level: link(gl, LEVEL),
+      solid: link(gl, SOLID),
+      decals: link(gl, DECALS),
+    };
     this.ghosts = gl.getUniformLocation(this.programs.level, "ghosts");
     this.solids = Object.entries(SOLIDS).map(([name, mesh]) => ({ name, instances: new Instances(gl, mesh) }));
     this.shade = new Instances(gl, SQUARE);
@@ -49,7 +54,12 @@ export class Renderer {
     this.#fades = new Float32Array(FADES_ACROSS * Math.ceil((pieces.length + 1) / FADES_ACROSS));
   }
 
-  /** @param {View} view @param {Cast} cast @param {Float32Array} fades @param {Body | undefined} chosen */
+  /**
+   * @param {View} view
+   * @param {Cast} cast
+   * @param {Float32Array} fades
+   * @param {Body | undefined} chosen
+   */
   draw(view, cast, fades, chosen) {
     const { gl, programs } = this;
     const { groundStart, corners } = this.#level;
@@ -65,6 +75,8 @@ export class Renderer {
     gl.colorMask(false, false, false, false);
     this.#drawLevel(groundStart, corners, false);
     gl.colorMask(true, true, true, true);
+    // Less for walls, whose hidden edges would show through as seams.
+    gl.polygonOffset(0.15, 8);
     this.#drawLevel(0, groundStart, false);
     gl.disable(gl.POLYGON_OFFSET_FILL);
     gl.depthMask(false);
@@ -97,7 +109,12 @@ export class Renderer {
     if (end > start) gl.drawArrays(gl.TRIANGLES, start, end - start);
   }
 
-  /** Fills the shaders' `Scene` block and `fades`. @param {View} view @param {Float32Array} fades @param {Body | undefined} chosen */
+  /**
+   * Fills the shaders' `Scene` block and `fades`.
+   * @param {View} view
+   * @param {Float32Array} fades
+   * @param {Body | undefined} chosen
+   */
   #loadScene({ eye, right, up, forward, zoomX, zoomY, distance }, fades, chosen) {
     const { gl } = this;
     const { floor, span } = this.#level;
@@ -111,6 +128,16 @@ export class Renderer {
     ];
     gl.bufferData(gl.UNIFORM_BUFFER, new Float32Array(scene.flat()), gl.DYNAMIC_DRAW);
     this.#fades.set(fades);
-    gl.texImage2D(gl.TEXTURE_2D, 0, gl.R32F, FADES_ACROSS, this.#fades.length / FADES_ACROSS, 0, gl.RED, gl.FLOAT, this.#fades);
+    gl.texImage2D(
+      gl.TEXTURE_2D,
+      0,
+      gl.R32F,
+      FADES_ACROSS,
+      this.#fades.length / FADES_ACROSS,
+      0,
+      gl.RED,
+      gl.FLOAT,
+      this.#fades,
+    );
   }
 }

@@ -59,7 +59,11 @@ export class Replay {
     };
   }
 
-  /** The actors present at a time. @param {number} time @returns {Body[]} */
+  /**
+   * The actors present at a time.
+   * @param {number} time
+   * @returns {Body[]}
+   */
   bodiesAt(time) {
     const frame = this.#frameAt(time);
     const period = this.times[frame + 1] - this.times[frame];
@@ -74,17 +78,28 @@ export class Replay {
     const [headline, senses, reasons] = packed;
     return {
       headline: this.texts[headline],
-      senses: inGroups(senses.map((text) => this.texts[text]), 2),
+      senses: inGroups(
+        senses.map((text) => this.texts[text]),
+        2,
+      ),
       reasons: reasons.map((text) => this.texts[text]),
     };
   }
 
   /** @param {number} time */
   #frameAt(time) {
-    return Math.max(0, lastWhere(this.times, (start) => start <= time + 1e-6));
+    return Math.max(
+      0,
+      lastWhere(this.times, (start) => start <= time + 1e-6),
+    );
   }
 
-  /** @param {number} id @param {number} frame @param {number} share Of the way to the next frame. @returns {Body | undefined} */
+  /**
+   * @param {number} id
+   * @param {number} frame
+   * @param {number} share Of the way to the next frame.
+   * @returns {Body | undefined}
+   */
   #body(id, frame, share) {
     const { look, size, colour, runs, tints } = this.actors[id];
     const run = runs[lastWhere(runs, ({ from }) => from <= frame)];
@@ -141,7 +156,11 @@ function unpackRun({ from, count, steps }, times) {
   return { from, count, x, y, z, heading, travelled, speed, joined };
 }
 
-/** Opposite corners of the space that a run takes up. @param {Run} run @param {Vector} size */
+/**
+ * Opposite corners of the space that a run takes up.
+ * @param {Run} run
+ * @param {Vector} size
+ */
 function reachOf({ x, y, z }, size) {
   const { low, high } = boundsOf(Array.from(x, (_, index) => [x[index], y[index], z[index]]));
   const radius = Math.max(size[0], size[1]) / 2;
@@ -150,7 +169,13 @@ function reachOf({ x, y, z }, size) {
 
 /** @param {number[]} corners */
 function unpackTriangles(corners) {
-  return inGroups(inGroups(corners.map((centimetres) => centimetres / 100), 3), 3);
+  return inGroups(
+    inGroups(
+      corners.map((centimetres) => centimetres / 100),
+      3,
+    ),
+    3,
+  );
 }
 
 /** @template T @param {T[]} items @param {number} size */
@@ -165,7 +190,9 @@ function valueAt(changes, frame) {
 
 /**
  * The index of the last item that passes, or -1. Those that pass must come first.
- * @template T @param {T[]} items @param {(item: T) => boolean} passes
+ * @template T
+ * @param {T[]} items
+ * @param {(item: T) => boolean} passes
  */
 export function lastWhere(items, passes) {
   let low = 0;

@@ -9,7 +9,7 @@
  * @property {{ colour: Vector, striped: boolean, triangles: Triangle[] }[]} grounds Later ones cover earlier ones.
  * @property {Triangle[]} walls
  * @property {Vector[]} haunts A sample of the places where actors' heads will be, which the viewer keeps in sight.
- * @property {Vector[]} reach Points to frame besides the ground and the walls.
+ * @property {Vector[]} reach Points that bound where the actors go.
  */
 
 /**

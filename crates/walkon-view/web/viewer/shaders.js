@@ -21,12 +21,13 @@ const vec3 SUN = normalize(vec3(-0.45, -0.5, 0.74));
 vec4 project(vec3 point) {
   vec3 ray = point - eye;
   float depth = dot(ray, forward);
-  return vec4(dot(ray, right) * zoomX, dot(ray, up) * zoomY, (depth * (far + near) - 2.0 * far * near) / (far - near), depth);
+  float clipped = (depth * (far + near) - 2.0 * far * near) / (far - near);
+  return vec4(dot(ray, right) * zoomX, dot(ray, up) * zoomY, clipped, depth);
 }
 
 // Level ground keeps about the colour that it was given.
 vec3 lit(vec3 colour, vec3 normal) {
-  vec3 ambient = mix(vec3(0.34, 0.32, 0.31), vec3(0.52, 0.56, 0.64), normal.z * 0.5 + 0.5);
+  vec3 ambient = mix(vec3(0.42, 0.41, 0.42), vec3(0.54, 0.58, 0.66), normal.z * 0.5 + 0.5);
   vec3 light = ambient + vec3(0.68, 0.61, 0.5) * max(dot(normal, SUN), 0.0);
   return colour * sqrt(light);
 }
@@ -83,7 +84,7 @@ in vec3 ray;
 void main() {
   vec3 point = eye + ray * (floorHeight - eye.z) / min(ray.z, -1e-4);
   float line = max(band(point.x / gridSize + 0.5, 0.015), band(point.y / gridSize + 0.5, 0.015));
-  vec3 plain = fogged(mix(vec3(0.71, 0.78, 0.69), vec3(0.78, 0.84, 0.76), line), point);
+  vec3 plain = fogged(mix(vec3(0.69, 0.79, 0.66), vec3(0.74, 0.83, 0.71), line), point);
   vec3 sky = mix(HAZE, vec3(0.47, 0.67, 0.92), 1.0 - exp(-6.0 * max(ray.z, 0.0)));
   pixel = vec4(ray.z < 0.0 ? plain : sky, 1.0);
 }`,
@@ -101,12 +102,13 @@ uniform highp sampler2D fades;
 out vec3 point, pattern;
 flat out vec3 paint;
 flat out float fade;
-flat out int kind;
+flat out int kind, first;
 invariant gl_Position;
 void main() {
   point = position;
   paint = lit(colour, faceforward(outward, position - eye, outward));
   kind = int(marks.x);
+  first = int(piece);
   pattern = marks.yzw;
   fade = texelFetch(fades, ivec2(int(piece) % ${FADES_ACROSS}, int(piece) / ${FADES_ACROSS}), 0).r;
   gl_Position = project(point);
@@ -116,7 +118,9 @@ uniform bool ghosts;
 in vec3 point, pattern;
 flat in vec3 paint;
 flat in float fade;
-flat in int kind;
+flat in int kind, first;
+const vec3 HOUSES[5] = vec3[](
+  vec3(1.0, 0.94, 0.83), vec3(0.96, 0.7, 0.6), vec3(1.0), vec3(0.76, 0.87, 0.95), vec3(1.0, 0.86, 0.64));
 
 // Whatever else fades, there is a hole to see the chosen actor through.
 float hole() {
@@ -131,18 +135,21 @@ void main() {
   float glass = band(pattern.x, 0.42) * band(pattern.y - 0.03, 0.44);
   float frame = band(pattern.x, 0.5) * band(pattern.y - 0.03, 0.5);
   vec3 colour = paint;
-  float clear = max(fade, hole());
+  float clear = max(fade, hole()), trace = 0.12;
   if (kind == ${PATTERN.wall}) {
     if (pattern.x > 0.0) {
+      // A long front is painted as a row of houses.
+      colour *= HOUSES[(first + int(pattern.x - 0.01) / 5) % 5];
       vec3 pane = mix(vec3(0.27, 0.36, 0.46), vec3(0.5, 0.62, 0.73), fract(pattern.y));
       colour = mix(mix(colour, vec3(0.93), frame * 0.7), pane, glass * (1.0 - 0.6 * clear));
     }
     colour *= mix(0.8, 1.0, smoothstep(0.0, 1.6, pattern.z));
+    trace = mix(0.2, 0.025, smoothstep(0.0, 3.0, pattern.z));
     // A kerb stays, to show where the wall is.
     if (pattern.z < 0.25) clear = 0.0;
   }
   if (ghosts != (clear > 0.0)) discard;
-  float alpha = mix(1.0, kind == ${PATTERN.wall} ? 0.12 : 0.17, clear) * (kind == ${PATTERN.zebra} ? bars : 1.0);
+  float alpha = mix(1.0, trace, clear) * (kind == ${PATTERN.zebra} ? bars : 1.0);
   pixel = vec4(fogged(colour, point), 1.0) * alpha;
 }`,
 ];
@@ -167,12 +174,12 @@ in vec2 local;
 flat in vec4 paint;
 void main() {
   int kind = int(paint.a);
-  float radius = length(local), blur = fwidth(radius);
+  float radius = length(local), blur = fwidth(radius) + 1e-5;
   float alpha;
   if (kind == ${DECAL.roundShadow}) alpha = 0.42 * (1.0 - smoothstep(0.1, 1.0, radius));
   else if (kind == ${DECAL.squareShadow}) alpha = 0.55 * (1.0 - smoothstep(0.3, 1.0, length(local * local)));
   else if (kind == ${DECAL.wallShade}) alpha = 0.22 * pow(max(1.0 - abs(local.y), 0.0), 2.0);
-  else if (kind == ${DECAL.ring}) alpha = mix(0.22, 1.0, smoothstep(0.76 - blur, 0.76, radius)) * (1.0 - smoothstep(1.0 - blur, 1.0, radius));
+  else if (kind == ${DECAL.ring}) alpha = clamp((1.0 - radius) / blur, 0.0, clamp((radius - 0.74) / blur, 0.22, 1.0));
   else alpha = 0.9 * pow(max(1.0 - radius, 0.0), 2.0);
   // A glow adds light more than it covers.
   pixel = vec4(paint.rgb, kind == ${DECAL.glow} ? 0.6 : 1.0) * alpha * clearness(point);

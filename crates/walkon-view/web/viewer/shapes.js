@@ -8,7 +8,13 @@ import { add, normalOf, scale, unit } from "./math.js";
 /** Position and normal. */
 export const SHAPE_LAYOUT = [3, 3];
 
-/** A grid of vertices. @param {number} rows @param {number} columns @param {(row: number, column: number) => number[]} vertex @returns {Mesh} */
+/**
+ * A grid of vertices.
+ * @param {number} rows
+ * @param {number} columns
+ * @param {(row: number, column: number) => number[]} vertex
+ * @returns {Mesh}
+ */
 function grid(rows, columns, vertex) {
   const vertices = [];
   const indices = [];
@@ -33,7 +39,11 @@ function ball(sides) {
   });
 }
 
-/** The eight parts of a ball, pushed to the corners of a box. @param {Vector} radii @param {number} steps For each rounded edge. */
+/**
+ * The eight parts of a ball, pushed to the corners of a box.
+ * @param {Vector} radii
+ * @param {number} steps For each rounded edge.
+ */
 function rounded(radii, steps) {
   const each = steps + 1;
   return grid(2 * each + 2, 4 * each, (row, column) => {
@@ -51,7 +61,14 @@ function rounded(radii, steps) {
 function cylinder(turn) {
   const sides = 18;
   // The radius, the height and the normal's upward part.
-  const rings = [[0, -0.5, -1], [0.5, -0.5, -1], [0.5, -0.5, 0], [0.5, 0.5, 0], [0.5, 0.5, 1], [0, 0.5, 1]];
+  const rings = [
+    [0, -0.5, -1],
+    [0.5, -0.5, -1],
+    [0.5, -0.5, 0],
+    [0.5, 0.5, 0],
+    [0.5, 0.5, 1],
+    [0, 0.5, 1],
+  ];
   return grid(rings.length, sides, (row, column) => {
     const [radius, height, up] = rings[row];
     const outward = direction((column / sides) * 2 * Math.PI, 0);
@@ -59,9 +76,19 @@ function cylinder(turn) {
   });
 }
 
-/** A box that may taper upward. @param {number} topLength @param {number} topWidth @returns {Mesh} */
+/**
+ * A box that may taper upward.
+ * @param {number} topLength
+ * @param {number} topWidth
+ * @returns {Mesh}
+ */
 function prism(topLength, topWidth) {
-  const square = [[0.5, 0.5], [-0.5, 0.5], [-0.5, -0.5], [0.5, -0.5]];
+  const square = [
+    [0.5, 0.5],
+    [-0.5, 0.5],
+    [-0.5, -0.5],
+    [0.5, -0.5],
+  ];
   const bottom = square.map(([x, y]) => [x, y, -0.5]);
   const top = square.map(([x, y]) => [x * topLength, y * topWidth, 0.5]);
   const sides = square.map((_, side) => [bottom[side], bottom[(side + 1) % 4], top[(side + 1) % 4], top[side]]);
@@ -75,8 +102,8 @@ function prism(topLength, topWidth) {
 export const SOLIDS = {
   box: prism(1, 1),
   cabin: prism(0.64, 0.84),
-  ball: ball(20),
-  bead: ball(10),
+  ball: ball(24),
+  bead: ball(14),
   limb: rounded([0.48, 0.48, 0.14], 1),
   trunk: rounded([0.42, 0.3, 0.18], 2),
   hull: rounded([0.06, 0.13, 0.3], 2),
@@ -86,6 +113,11 @@ export const SOLIDS = {
 
 /** @type {Mesh} */
 export const SQUARE = {
-  vertices: [[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]].flatMap((corner) => [...corner, 0, 0, 0, 1]),
+  vertices: [
+    [-0.5, -0.5],
+    [0.5, -0.5],
+    [0.5, 0.5],
+    [-0.5, 0.5],
+  ].flatMap((corner) => [...corner, 0, 0, 0, 1]),
   indices: [0, 1, 2, 0, 2, 3],
 };

@@ -16,7 +16,7 @@ const PICK_PIXELS = 16;
 export class Viewer {
   /** Whether another picture would differ even with the same bodies. */
   stale = true;
-  camera = new Camera({ low: [0, 0, 0], high: [1, 1, 1] });
+  camera = new Camera({ low: [0, 0, 0], high: [1, 1, 1] }, []);
   #cutaway = new Cutaway([], []);
   #cast = new Cast();
   #canvas;
@@ -26,7 +26,11 @@ export class Viewer {
   /** @type {View | undefined} */
   #view;
 
-  /** Throws if there is no WebGL2. @param {HTMLCanvasElement} canvas @param {(id: number) => void} onPick */
+  /**
+   * Throws if there is no WebGL2.
+   * @param {HTMLCanvasElement} canvas
+   * @param {(id: number) => void} onPick
+   */
   constructor(canvas, onPick) {
     const gl = canvas.getContext("webgl2", { alpha: false });
     if (!gl) throw new Error("this browser has no WebGL2, or it is turned off");
@@ -53,11 +57,15 @@ export class Viewer {
     const mesh = new LevelMesh(level);
     this.#renderer.setLevel(mesh);
     this.#cutaway = new Cutaway(mesh.pieces, level.haunts);
-    this.camera = new Camera(mesh.bounds);
+    this.camera = new Camera(mesh.bounds, level.reach);
     this.stale = true;
   }
 
-  /** @param {Body[]} bodies @param {Body | undefined} chosen One of them. @param {number} seconds Since the last picture. */
+  /**
+   * @param {Body[]} bodies
+   * @param {Body | undefined} chosen One of them.
+   * @param {number} seconds Since the last picture.
+   */
   draw(bodies, chosen, seconds) {
     const canvas = this.#canvas;
     const [width, height] = [canvas.clientWidth || 1, canvas.clientHeight || 1];
@@ -72,12 +80,19 @@ export class Viewer {
     this.stale = fading || this.camera.gliding;
   }
 
-  /** Where the top of a body is in the last picture, if it is in it. @param {Body} body */
+  /**
+   * Where the top of a body is in the last picture, if it is in it.
+   * @param {Body} body
+   */
   locate(body) {
     return this.#view?.project(pointUp(body, 1));
   }
 
-  /** The body whose middle is nearest to a pixel, among those that reach it. @param {number} x @param {number} y */
+  /**
+   * The body whose middle is nearest to a pixel, among those that reach it.
+   * @param {number} x
+   * @param {number} y
+   */
   #pick(x, y) {
     const view = this.#view;
     if (!view) return undefined;

@@ -1,0 +1,5 @@
+//! What is in the HTML. tests/browser checks what a browser makes of it.
+
+mod page;
+mod plots;
+mod replays;

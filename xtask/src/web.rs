@@ -1,0 +1,62 @@
+//! Checking the report's JavaScript, with npm tools that are kept under target/.
+
+use std::fs;
+use std::process::Command;
+
+use crate::shell::{cargo, command, root, run};
+
+const VIEW: &str = "crates/walkon-view";
+const TOOLS: &str = "target/web-tools";
+const REPORT: &str = "target/web-tools/street.html";
+const OLDEST_NODE: u32 = 18;
+
+/// What the browser test needs and this machine lacks.
+pub(crate) fn missing() -> Option<String> {
+    missing_node().or_else(|| version("chromium").is_none().then(|| "chromium on PATH".to_owned()))
+}
+
+pub(crate) fn test() -> Result<(), String> {
+    install()?;
+    cargo(&format!("run --locked -p walkon-view --example street -- {REPORT}"))?;
+    let tests = format!("--test {VIEW}/tests/browser/replay.test.js {VIEW}/tests/browser/report.test.js");
+    run(command("node", &tests).env("REPORT", root().join(REPORT)))
+}
+
+pub(crate) fn lint() -> Result<(), String> {
+    if let Some(missing) = missing_node() {
+        return Err(format!("Linting the JavaScript needs {missing}."));
+    }
+    install()?;
+    let tool =
+        |line: &str| run(command("node", &format!("../../{TOOLS}/node_modules/{line}")).current_dir(root().join(VIEW)));
+    tool("eslint/bin/eslint.js --max-warnings 0 .")?;
+    tool("typescript/bin/tsc --project tsconfig.json")
+}
+
+fn missing_node() -> Option<String> {
+    let major = version("node").and_then(|text| text.trim_start_matches('v').split('.').next()?.parse::<u32>().ok());
+    (major < Some(OLDEST_NODE) || version("npm").is_none()).then(|| format!("Node {OLDEST_NODE} or later, with npm"))
+}
+
+fn version(program: &str) -> Option<String> {
+    let output = Command::new(program).arg("--version").output().ok().filter(|output| output.status.success())?;
+    String::from_utf8(output.stdout).ok()
+}
+
+/// Installs the locked tools, unless they are there already.
+fn install() -> Result<(), String> {
+    let (view, tools) = (root().join(VIEW), root().join(TOOLS));
+    let failed = |cause| format!("cannot prepare {TOOLS}: {cause}");
+    // It is inside node_modules, so it goes when an installation begins.
+    let installed = tools.join("node_modules/.installed-lock");
+    let lock = fs::read(view.join("package-lock.json")).map_err(failed)?;
+    if fs::read(&installed).is_ok_and(|found| found == lock) {
+        return Ok(());
+    }
+    fs::create_dir_all(&tools).map_err(failed)?;
+    for file in ["package.json", "package-lock.json"] {
+        fs::copy(view.join(file), tools.join(file)).map_err(failed)?;
+    }
+    run(command("npm", "ci --ignore-scripts --no-audit --no-fund").current_dir(&tools))?;
+    fs::write(installed, lock).map_err(failed)
+}
