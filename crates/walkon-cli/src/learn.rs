@@ -37,6 +37,9 @@ pub(crate) struct Learn {
     /// Never use earlier senses or actions
     #[arg(long)]
     no_past: bool,
+    /// First find the few senses that the actions depend on, and learn from those alone
+    #[arg(long)]
+    select_senses: bool,
     /// Count every episode fully, however it went
     #[arg(long)]
     equal_episodes: bool,
@@ -45,13 +48,26 @@ pub(crate) struct Learn {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Learner {
+pub(crate) enum Learner {
     /// Whichever does better on held-out episodes, and rules when they are close
     Auto,
     /// A few rules that people can read and edit
     Rules,
     /// A small network
     Network,
+    /// Boxes of ranges and sets, which can go on to adapt to rewards
+    Boxes,
+}
+
+impl Learner {
+    pub(crate) fn method(self) -> Option<Method> {
+        match self {
+            Self::Auto => None,
+            Self::Rules => Some(Method::Rules),
+            Self::Network => Some(Method::Network),
+            Self::Boxes => Some(Method::Boxes),
+        }
+    }
 }
 
 impl Learn {
@@ -60,13 +76,10 @@ impl Learn {
         let recording = Recording::read(&self.files, &self.roles.options())?;
         output::tell_notes(recording.notes());
         let mut options = LearnOptions::default();
-        options.method = match self.method {
-            Learner::Auto => None,
-            Learner::Rules => Some(Method::Rules),
-            Learner::Network => Some(Method::Network),
-        };
+        options.method = self.method.method();
         (options.delay, options.like_me, options.mirror) = (self.delay, self.like_me, self.mirror);
         (options.no_past, options.equal_episodes) = (self.no_past, self.equal_episodes);
+        options.select_senses = self.select_senses;
         (options.seed, options.threads) = (common.seed, common.threads.unwrap_or(0));
         let learned = learn_showing_progress(&recording, &options);
         let Learned { skill, report, .. } =

@@ -2,12 +2,18 @@
 
 mod act;
 mod convert;
+mod demo;
 mod explain;
+mod filming;
 mod inspect;
 mod learn;
+mod new;
 mod output;
 mod reading;
+mod results;
+mod run;
 mod score;
+mod study;
 
 use std::ffi::OsString;
 
@@ -41,6 +47,8 @@ struct Common {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Demonstrate, learn and judge a scene, and write a report to watch
+    Demo(demo::Demo),
     /// Say how a recording was understood
     Inspect(inspect::Inspect),
     /// Rewrite recordings as one clean CSV file
@@ -53,6 +61,12 @@ enum Command {
     Score(score::Score),
     /// Play a skill: a line of JSON senses in, a line of JSON actions out
     Act(act::Act),
+    /// Run a scene without a window
+    Run(run::Run),
+    /// Copy a built-in scene's files, to make your own
+    New(new::New),
+    /// Print the JSON Schema of scene or character files, for editors
+    Schema(new::PrintSchema),
 }
 
 /// Runs a command line, the program's name first, and returns the exit code: 0, or 2 after a message.
@@ -72,6 +86,10 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Explain(command) => command.run(common),
         Command::Score(command) => command.run(common),
         Command::Act(command) => command.run(common),
+        Command::Demo(command) => command.run(common),
+        Command::Run(command) => command.run(common),
+        Command::New(command) => command.run(common),
+        Command::Schema(command) => command.run(),
     };
     match result {
         Ok(()) | Err(Failure::ReaderLeft) => 0,

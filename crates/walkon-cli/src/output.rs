@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::path::Path;
 
 use serde_json::Value;
 use walkon::Recording;
@@ -48,6 +49,19 @@ pub(crate) fn tell_notes(notes: &[String]) {
     notes.iter().for_each(|note| tell(format_args!("note: {note}")));
 }
 
+/// Refuses a report's name before the work is done, if writing there would fail or replace something else.
+pub(crate) fn check_page(path: &Path) -> walkon::Result<()> {
+    let is_page = path
+        .extension()
+        .is_some_and(|extension| ["html", "htm"].iter().any(|known| extension.eq_ignore_ascii_case(known)));
+    let problem = match path.parent().filter(|folder| !folder.as_os_str().is_empty()) {
+        Some(folder) if !folder.is_dir() => "its folder does not exist",
+        _ if !is_page && path.is_file() => "the report would replace this file; give it a name that ends in .html",
+        _ => return Ok(()),
+    };
+    Err(walkon::Error::invalid(problem).in_file(path))
+}
+
 /// The columns that are neither senses nor actions, by reason, as lines of text.
 pub(crate) fn left_out(recording: &Recording) -> String {
     let mut reasons = Vec::new();
@@ -71,7 +85,7 @@ pub(crate) fn left_out(recording: &Recording) -> String {
 pub(crate) fn quieten_decoder_panics() {
     let report = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
-        if !walkon_data::is_decoding() {
+        if !walkon_data::is_decoding() && !walkon_level::is_decoding() {
             report(panic);
         }
     }));

@@ -43,6 +43,15 @@ impl Error {
         Self::new(ErrorKind::Invalid, message)
     }
 
+    /// An error for a `name` that is none of the `known` ones. `what` is their kind, such as "sense".
+    pub fn unknown(what: &str, name: &str, known: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        let name = crate::names::quoted(name);
+        Self::invalid(match crate::names::listed(known) {
+            known if known.is_empty() => format!("there is no {what} {name}, nor any other"),
+            known => format!("there is no {what} {name}; choose from {known}"),
+        })
+    }
+
     /// Names the file at fault, unless one is named already.
     #[must_use]
     pub fn in_file(mut self, file: impl AsRef<Path>) -> Self {
@@ -63,6 +72,11 @@ impl Error {
     /// The class of this error.
     pub fn kind(&self) -> ErrorKind {
         self.0.kind
+    }
+
+    /// The file at fault, if one is named.
+    pub fn file(&self) -> Option<&Path> {
+        self.0.file.as_deref()
     }
 
     pub(crate) fn io(doing: &str, file: &Path, cause: &std::io::Error) -> Self {

@@ -35,7 +35,7 @@ pub fn read_model(path: &Path) -> Result<String> {
         [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
         _ => String::from_utf8(bytes).ok(),
     };
-    text.ok_or_else(|| Error::invalid("it is not UTF-8 text, so it is not a saved model").in_file(path))
+    text.ok_or_else(|| Error::invalid("it is not UTF-8 or UTF-16 text; save it as UTF-8").in_file(path))
 }
 
 /// Replaces `path` with what `write` produces. If anything fails, the old file stays whole.
@@ -76,7 +76,7 @@ pub fn check_apart(inputs: &[impl AsRef<Path>], output: &Path) -> Result<()> {
 }
 
 /// Refuses a file of a later version than `newest`.
-pub(crate) fn check_version(format: &str, version: u64, newest: u64) -> Result<()> {
+pub fn check_version(format: &str, version: u64, newest: u64) -> Result<()> {
     if version > newest {
         refuse!("it is a {format} of version {version}, and this walkon reads up to version {newest}; update walkon");
     }

@@ -41,6 +41,8 @@ pub struct ActionExplanation {
     pub range: Option<[f32; 2]>,
     /// Its rules in words.
     pub rules: Vec<String>,
+    /// Its boxes in words.
+    pub boxes: Vec<String>,
     /// If it has a network: the network's inputs, the most attended first.
     pub attention: Vec<Attention>,
     /// If it has a network: rules that act almost as the network does.
@@ -93,6 +95,7 @@ fn explain_action(action: &ActionFile, branch: &Branch) -> ActionExplanation {
         options: branch.labels(),
         range: action.range,
         rules: action.rules.iter().map(ToString::to_string).collect(),
+        boxes: action.boxes.iter().flatten().map(ToString::to_string).collect(),
         attention,
         nearest_rules: nearest.iter().map(ToString::to_string).collect(),
         nearness: action.network.as_ref().map(|network| network.nearness),
@@ -109,17 +112,23 @@ fn listing(rules: &[RuleFile]) -> String {
     for group in rules.chunk_by(|a, b| a.when == b.when) {
         text += &format!("  {}\n", group[0].heading());
         for rule in group {
-            let mut line = format!("    {:>width$}", target(rule));
-            for term in rule.terms() {
-                if line.chars().count() + term.chars().count() >= LINE_WIDTH {
-                    text += &std::mem::replace(&mut line, format!("\n{:1$}", "", width + 6));
-                }
-                line += &format!(" {term}");
-            }
-            text += &format!("{line}\n");
+            let terms: Vec<_> = rule.terms().iter().map(|term| format!(" {term}")).collect();
+            text += &wrapped(format!("    {:>width$}", target(rule)), terms.iter().map(String::as_str), width + 6);
         }
     }
     text
+}
+
+/// `line` and then `parts`, broken between parts where a line grows long.
+fn wrapped<'a>(mut line: String, parts: impl Iterator<Item = &'a str>, indent: usize) -> String {
+    let mut text = String::new();
+    for part in parts {
+        if line.chars().count() + part.chars().count() > LINE_WIDTH {
+            text += &format!("{}\n", std::mem::replace(&mut line, " ".repeat(indent)).trim_end());
+        }
+        line += part;
+    }
+    format!("{text}{line}\n")
 }
 
 impl fmt::Display for Explanation {
@@ -156,6 +165,14 @@ impl fmt::Display for Explanation {
 
 impl fmt::Display for ActionExplanation {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        if !self.boxes.is_empty() {
+            writeln!(out, "{}: what the strongest boxes that match say, or else the nearest box", self.name)?;
+            self.boxes
+                .iter()
+                .try_for_each(|case| out.write_str(&wrapped("  ".to_owned(), case.split_inclusive(", "), 6)))?;
+            let added = if self.rules.is_empty() { "" } else { "Added to the boxes' scores:\n" };
+            return write!(out, "{added}{}", self.listings[0]);
+        }
         let source = if self.nearness.is_some() { "a network" } else { "these rules" };
         match (self.options.as_slice(), self.range) {
             ([], Some([low, high])) => {

@@ -7,12 +7,14 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use walkon_data::names::quoted;
-use walkon_data::{Branch, BranchKind, Error, Result, Schema, SenseKind, refuse};
+use walkon_data::{Branch, BranchKind, Error, Result, Schema, SenseKind, json, refuse};
+
+use crate::boxes::BoxFile;
 
 pub(crate) const FORMAT: &str = "walkon skill";
 pub(crate) const VERSION: u64 = 1;
 
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
@@ -62,6 +64,9 @@ pub(crate) struct ActionFile {
     pub(crate) range: Option<[f32; 2]>,
     #[serde(default)]
     pub(crate) rules: Vec<RuleFile>,
+    /// An empty list is a start from nothing, for adapting.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) boxes: Option<Vec<BoxFile>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) manner: Option<MannerFile>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -167,6 +172,15 @@ impl SkillFile {
 /// A JSON string, number or flag as plain text.
 pub(crate) fn plain(value: &Value) -> String {
     value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+}
+
+/// An option as a skill file names it.
+pub(crate) fn option_value(branch: &Branch, option: usize) -> Value {
+    let label = branch.label(branch.value_of(option));
+    match branch.kind {
+        BranchKind::Choice(_) => Value::String(label),
+        _ => json::parse(&label).unwrap_or(Value::String(label)),
+    }
 }
 
 /// The position of the option that `label` names.

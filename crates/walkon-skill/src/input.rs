@@ -81,6 +81,7 @@ impl Input {
     }
 
     /// Whether it depends on earlier frames.
+    #[cfg(feature = "learn")]
     pub(crate) fn is_past(self) -> bool {
         !matches!(self, Self::Sense(_) | Self::Is { .. } | Self::Missing(_) | Self::Size(_))
     }

@@ -1,6 +1,9 @@
 //! Internal to walkon: skills, and learning them from recordings.
 
+mod adapt;
 mod arrange;
+mod blend;
+mod boxes;
 mod explain;
 mod familiar;
 mod format;
@@ -15,6 +18,8 @@ mod skill;
 mod state;
 mod why;
 
+pub use blend::{Blend, BlendState};
+pub use boxes::AdaptOptions;
 pub use explain::{ActionExplanation, Attention, Explanation};
 #[cfg(feature = "learn")]
 pub use learn::{

@@ -1,11 +1,12 @@
-//! One action's scores: its network's outputs, if it has one, plus its rules.
+//! One action's scores: its network's and its boxes' outputs, if it has those, plus its rules.
 
 use std::ops::Range;
 
 use walkon_data::{Branch, Result, refuse};
 use walkon_math::{Kernels, Layer, Network};
 
-use crate::format::{ActionFile, NetworkFile, check_bounds, check_numbers, find_option, plain};
+use crate::boxes::BoxSet;
+use crate::format::{ActionFile, NetworkFile, SenseFile, check_bounds, check_numbers, find_option, plain};
 use crate::input::Catalogue;
 use crate::manner::Manner;
 use crate::rules::Rules;
@@ -17,6 +18,7 @@ pub(crate) const MOST_DEVIATIONS: f32 = 8.0;
 pub(crate) struct Policy {
     pub(crate) rules: Rules,
     network: Option<Wired>,
+    pub(crate) boxes: Option<BoxSet>,
     pub(crate) manner: Option<Manner>,
     /// Where its scores lie among the skill's. An analogue action has one: its value.
     pub(crate) scores: Range<usize>,
@@ -51,6 +53,7 @@ impl Scaling {
 impl Policy {
     pub(crate) fn compile(
         action: &ActionFile,
+        senses: &[SenseFile],
         branch: &Branch,
         first_score: usize,
         catalogue: &mut Catalogue,
@@ -63,7 +66,12 @@ impl Policy {
         };
         let network = action.network.as_ref().map(|network| Wired::compile(network, branch, catalogue));
         let manner = action.manner.as_ref().map(|manner| Manner::compile(manner, branch));
+        let boxes = action.boxes.as_ref().map(|boxes| BoxSet::compile(boxes, senses, branch)).transpose()?;
+        for bound in boxes.iter().flat_map(|set| &set.cases).flat_map(|case| &case.bounds) {
+            catalogue.used[bound.sense] = true;
+        }
         Ok(Self {
+            boxes,
             rules: Rules::compile(&action.rules, branch, catalogue)?,
             network: network.transpose().map_err(|error| error.at("network"))?,
             manner: manner.transpose().map_err(|error| error.at("manner"))?,
@@ -84,6 +92,9 @@ impl Policy {
         scores.fill(0.0);
         if let Some(wired) = &self.network {
             wired.score(kernels, values, room, scores);
+        }
+        if let Some(boxes) = &self.boxes {
+            boxes.add_to(tested, self.range.is_some(), room, scores);
         }
         self.rules.add_to(kernels, values, tested, room, scores);
     }

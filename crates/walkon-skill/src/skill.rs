@@ -101,7 +101,7 @@ impl Skill {
         let mut catalogue = Catalogue::new(&schema);
         let (mut policies, mut score_count) = (Vec::new(), 0);
         for (action, branch) in file.actions.iter().zip(&schema.actions) {
-            let policy = Policy::compile(action, branch, score_count, &mut catalogue);
+            let policy = Policy::compile(action, &file.senses, branch, score_count, &mut catalogue);
             let policy = policy.map_err(|error| error.at(format_args!("action {}", quoted(&action.name))))?;
             score_count = policy.scores.end;
             policies.push(policy);
@@ -259,6 +259,9 @@ impl Compiled {
             policy.score(self.kernels, values, tested, room, scores);
             let (presses, forbidden) = (&mut state.history.branches[at], &state.forbidden[policy.scores.clone()]);
             let chosen = match (policy.manner.as_ref().filter(|_| self.file.like_me), policy.range) {
+                _ if let Some(Some(system)) = state.classifiers.get_mut(at) => {
+                    system.decide(&tested[..senses.len()], forbidden, &mut state.random) as f32
+                }
                 (Some(Manner::Keys(habits)), _) => {
                     let drawn = draw_option(habits, scores, forbidden, presses, &mut state.random, room);
                     drawn.unwrap_or_else(|| best_option(scores, forbidden)) as f32

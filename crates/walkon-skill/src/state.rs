@@ -3,9 +3,10 @@
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use walkon_data::names::quoted;
-use walkon_data::{Error, Result, files, json, refuse};
+use walkon_data::{Branch, Error, Result, files, json, refuse};
 use walkon_math::Random;
 
+use crate::boxes::Classifiers;
 use crate::history::{History, LONG_AGO, Presses};
 use crate::policy::Policy;
 use crate::skill::{Compiled, Decision, Skill, within};
@@ -29,6 +30,8 @@ pub struct SkillState {
     /// Seconds since a decision was due.
     pub(crate) waited: f32,
     pub(crate) decision: Decision,
+    /// For each action, if the agent adapts.
+    pub(crate) classifiers: Vec<Option<Classifiers>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -43,6 +46,8 @@ struct StateFile {
     /// The inputs that count frames, by name.
     counts: IndexMap<String, f32>,
     actions: IndexMap<String, BranchFile>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    classifiers: Vec<Option<Classifiers>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -61,6 +66,7 @@ impl SkillState {
     }
 
     pub(crate) fn forget(&mut self, skill: &Compiled) {
+        self.classifiers.iter_mut().flatten().for_each(Classifiers::forget);
         self.history.frames = 0;
         self.history.branches.fill(Presses::default());
         self.numbers[..skill.reader.slots.len()].fill(LONG_AGO);
@@ -86,6 +92,7 @@ impl Skill {
             bounds: vec![UNBOUNDED; skill.policies.len()],
             waited: 0.0,
             decision: Decision::default(),
+            classifiers: Vec::new(),
         }
     }
 
@@ -167,6 +174,7 @@ impl Skill {
             recent_senses: state.history.senses.clone(),
             counts: counts.map(|(input, &count)| (input.name(&skill.schema), count)).collect(),
             actions: skill.policies.iter().enumerate().map(action).collect(),
+            classifiers: state.classifiers.clone(),
         }))
     }
 
@@ -190,10 +198,15 @@ impl Skill {
             state.forbidden[policy.scores.clone()].copy_from_slice(&saved.forbidden);
             (state.history.branches[at], state.bounds[at]) = (saved.presses, saved.bounds);
         }
-        if file.recent_senses.len() != state.history.senses.len() {
+        let fits = |(system, branch): (&Option<Classifiers>, &Branch)| {
+            system.as_ref().is_none_or(|system| system.fits(skill.schema.senses.len(), branch.option_count()))
+        };
+        if file.recent_senses.len() != state.history.senses.len()
+            || !file.classifiers.iter().zip(&skill.schema.actions).all(fits)
+        {
             return Err(foreign());
         }
         (state.history.frames, state.history.senses) = (file.frames, file.recent_senses);
-        Ok(SkillState { random: file.random, waited: file.waited, ..state })
+        Ok(SkillState { random: file.random, waited: file.waited, classifiers: file.classifiers, ..state })
     }
 }

@@ -3,6 +3,7 @@
 use serde::Serialize;
 use walkon_data::{Result, refuse};
 
+use crate::boxes::{BoxFile, Case};
 use crate::history::MISSING;
 use crate::policy::log_sum_exp;
 use crate::{Skill, SkillState};
@@ -31,6 +32,8 @@ pub struct Reason {
     pub scores: Vec<f32>,
     /// The rules that added to any score, those for the chosen option first, then by size.
     pub rules: Vec<Share>,
+    /// The boxes that matched, in words, or else the nearest box.
+    pub boxes: Vec<String>,
     /// Whether a network gave the scores that the rules added to.
     pub network: bool,
 }
@@ -68,7 +71,16 @@ impl Skill {
             let is_for_other =
                 |share: &Share| option.is_some_and(|option| policy.rules.outputs[share.number - 1] != option);
             rules.sort_by(|a, b| is_for_other(a).cmp(&is_for_other(b)).then(b.added.abs().total_cmp(&a.added.abs())));
+            let adapted = state.classifiers.get(at).and_then(Option::as_ref).map(|system| &system.set);
+            let boxes = adapted.or(policy.boxes.as_ref()).into_iter().flat_map(|set| {
+                let describe = |case: &Case| {
+                    let nearest = if case.admits(tested) { "" } else { "nearest: " };
+                    format!("{nearest}{}", BoxFile::new(case, &skill.file.senses, &skill.schema.actions[at]))
+                };
+                set.deciding(tested).map(|case| describe(&set.cases[case])).collect::<Vec<_>>()
+            });
             actions.push(Reason {
+                boxes: boxes.collect(),
                 action: file.name.clone(),
                 chosen: skill.schema.actions[at].label(skill.host_value(at, chosen)),
                 confidence: option.and_then(|option| Some(libm::expf(scores.get(option)? - log_sum_exp(scores)))),

@@ -1,11 +1,20 @@
 #![doc = include_str!("../guide.md")]
 
+pub use walkon_agent::{
+    Body, Character, Claim, Command, Expression, Folder, Id, Located, Population, PopulationOptions, Positive, Ray,
+    Selector, Source, Thoughts, Vocabulary,
+};
 pub use walkon_data::{
     Branch, BranchKind, Episode, Error, ErrorKind, LeftOut, Recorder, Recording, Result, Schema, Sense, SenseKind,
 };
 #[cfg(feature = "import")]
 pub use walkon_data::{ConvertOptions, Converted, DecimalMark, ReadOptions, convert};
-pub use walkon_skill::{ActionExplanation, Attention, Decision, Explanation, Reason, Share, Skill, SkillState, Why};
+pub use walkon_level::{Level, LevelOptions, Navigation, ObstacleId, Region, Shape, Up};
+pub use walkon_math::Random;
+pub use walkon_skill::{
+    ActionExplanation, AdaptOptions, Attention, Blend, BlendState, Decision, Explanation, Reason, Share, Skill,
+    SkillState, Why,
+};
 #[cfg(feature = "learn")]
 pub use walkon_skill::{
     ActionReport, Agreement, CurvePoint, LearnOptions, Learned, Learning, Method, Mirror, Progress, Report, Score,

@@ -45,6 +45,7 @@ pub(super) fn choose(
         None => &[Form::Linear, Form::Rules, Form::Network][..],
         Some(Method::Rules) => &[Form::Linear, Form::Rules],
         Some(Method::Network) => &[Form::Network],
+        Some(Method::Boxes) => &[Form::Boxes],
     };
     let by_form: Vec<_> = forms.par_iter().with_max_len(1).map(best_of).collect::<Result<_>>()?;
     let choice = |branch: usize| {
@@ -83,8 +84,12 @@ pub(super) fn finish(validator: &Validator, choice: &Choice) -> Result<(Taught, 
     let agreement = |trial: &Trial| Agreement::new(&demonstration.schema.actions[recipe.branch], &trial.comparisons);
     let point = |trial: &Trial| CurvePoint { frames: trial.frames, agreement: agreement(trial).skill };
     let report = ActionReport {
-        method: if recipe.form == Form::Network { Method::Network } else { Method::Rules },
-        rules: taught.action.rules.len(),
+        method: match recipe.form {
+            Form::Linear | Form::Rules => Method::Rules,
+            Form::Network => Method::Network,
+            Form::Boxes => Method::Boxes,
+        },
+        rules: taught.action.boxes.as_ref().map_or(taught.action.rules.len(), Vec::len),
         uses_past: choice.uses_past,
         held_out: agreement(&choice.chosen),
         alternative: choice.alternative.as_ref().map(|trial| agreement(trial).skill),

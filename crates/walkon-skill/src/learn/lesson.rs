@@ -111,6 +111,12 @@ impl Lesson {
         self
     }
 
+    /// Makes the senses explain every frame, also those of a long press.
+    pub(super) fn without_holding(mut self) -> Self {
+        self.target.most_hold = 0.0;
+        self
+    }
+
     /// Lets a model simply repeat the last action, so that other inputs must earn their place.
     pub(super) fn with_repetition(mut self) -> Self {
         for output in 0..self.target.outputs {

@@ -2,6 +2,7 @@
 
 mod advice;
 mod agreement;
+mod boxes;
 mod choose;
 mod coverage;
 mod delay;
@@ -17,6 +18,7 @@ mod outcomes;
 mod past;
 mod progress;
 mod rare;
+mod relevance;
 mod report;
 mod rules;
 mod score;
@@ -41,6 +43,7 @@ use advice::Adviser;
 use choose::{choose, finish};
 use demonstration::Demonstration;
 use examples::{Examples, InputGroups};
+use relevance::{Findings, inquire};
 use teach::Taught;
 use validate::Validator;
 
@@ -130,7 +133,14 @@ fn run(recording: &Recording, options: &LearnOptions, progress: &Progress) -> Re
         demonstration.episode_weights = outcomes::weigh(recording.episodes(), &examples, &groups.present, progress)?;
     }
     progress.reach(0.2);
-    let past = match options.no_past {
+    let Findings { senses: relevant, warnings } =
+        inquire(&demonstration, &senses, &groups.present, delay, options, progress)?;
+    if options.select_senses {
+        for group in [&mut groups.present, &mut groups.past_senses] {
+            group.retain(|input| input.sense().is_some_and(|sense| relevant.contains(&sense)));
+        }
+    }
+    let past = match options.no_past || options.method == Some(Method::Boxes) {
         true => vec![Vec::new(); schema.actions.len()],
         false => past::screen(&demonstration, &senses, &groups, delay, progress)?,
     };
@@ -189,7 +199,10 @@ fn run(recording: &Recording, options: &LearnOptions, progress: &Progress) -> Re
         held_out_by_time: demonstration.by_time,
         discounted_episodes: discounted.map(|(episode, _)| episode.name.clone()).collect(),
         actions: reports,
-        advice: advice?,
+        selected_senses: options
+            .select_senses
+            .then(|| relevant.iter().map(|&sense| senses[sense].name.clone()).collect()),
+        advice: [warnings, advice?].concat(),
     };
     progress.check()?;
     progress.reach(1.0);

@@ -6,8 +6,7 @@ use walkon_math::{Kernels, Network, Random, Trainer, round_to_digits};
 use super::Progress;
 use super::lesson::Lesson;
 use super::likelihood::{Assessment, Noise, Target};
-use super::rules::option_value;
-use crate::format::{LayerFile, NetworkFile, NetworkInput};
+use crate::format::{LayerFile, NetworkFile, NetworkInput, option_value};
 use crate::policy::MOST_DEVIATIONS;
 
 const BATCH: usize = 128;

@@ -18,6 +18,8 @@ pub struct LearnOptions {
     pub mirror: Option<Mirror>,
     /// Never use earlier senses or actions, even where they would help.
     pub no_past: bool,
+    /// First find the few senses that the actions depend on, and learn from those alone.
+    pub select_senses: bool,
     /// Count every episode fully, however it went.
     pub equal_episodes: bool,
     /// The same recording, options and seed give the same skill.
@@ -35,4 +37,6 @@ pub enum Method {
     Rules,
     /// A small network, for what rules cannot fit.
     Network,
+    /// Boxes of ranges and sets (Abdul Karim and Sanza), which can go on to adapt to rewards.
+    Boxes,
 }

@@ -25,6 +25,8 @@ pub struct Report {
     pub held_out_by_time: bool,
     /// The episodes that counted for less than half, because they went badly and were played differently.
     pub discounted_episodes: Vec<String>,
+    /// The senses that were found to matter, if learning was to select them.
+    pub selected_senses: Option<Vec<String>>,
     /// One report for each action.
     pub actions: Vec<ActionReport>,
     /// What to demonstrate or change. Empty if the demonstration looks sufficient.
@@ -37,7 +39,7 @@ pub struct Report {
 pub struct ActionReport {
     /// The learner that was used.
     pub method: Method,
-    /// How many rules the action has.
+    /// How many rules or boxes the action has.
     pub rules: usize,
     /// Whether it uses earlier senses or actions.
     pub uses_past: bool,
@@ -85,6 +87,7 @@ impl fmt::Display for ActionReport {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
         let (learner, other) = match self.method {
             Method::Rules => (counted(self.rules, "rule"), "chosen over a network, which got"),
+            Method::Boxes => (format!("{} {}", self.rules, if self.rules == 1 { "box" } else { "boxes" }), ""),
             Method::Network => ("a network".to_owned(), "chosen over rules, which got"),
         };
         write!(out, "{}: {learner}{}", self.held_out.action, if self.uses_past { " using the past" } else { "" })?;
@@ -113,6 +116,13 @@ impl fmt::Display for Report {
             counted(self.delay, "frame"),
             if self.delay_estimated { "estimated" } else { "as given" }
         )?;
+        if let Some(senses) = &self.selected_senses {
+            writeln!(
+                out,
+                "Senses that matter: {}.",
+                if senses.is_empty() { "none".to_owned() } else { listed(senses) }
+            )?;
+        }
         if !self.discounted_episodes.is_empty() {
             writeln!(
                 out,

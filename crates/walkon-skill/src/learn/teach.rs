@@ -1,5 +1,7 @@
 //! Teaching one action from some of the examples, with either learner.
 
+use std::collections::BTreeSet;
+
 use walkon_data::{Branch, Result};
 use walkon_math::{Random, round_to_digits};
 
@@ -8,7 +10,8 @@ use super::lesson::{Lesson, Sample};
 use super::likelihood::Noise;
 use super::network::Trained;
 use super::rules::Fitted;
-use super::{Progress, rare};
+use super::{Progress, boxes, rare};
+use crate::boxes::BoxFile;
 use crate::format::{ActionFile, RuleFile};
 use crate::input::Input;
 use crate::policy::best_option;
@@ -18,13 +21,14 @@ const MOST_LESSON_CELLS: usize = 12_000_000;
 /// Rules apply in at most this many regions.
 const MOST_REGIONS: usize = 10;
 
-/// What is learned, from the simplest to the most supple.
+/// What is learned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Form {
     /// Rules with no conditions. Erratic play leaves little else that holds on other frames.
     Linear,
     Rules,
     Network,
+    Boxes,
 }
 
 /// One action, and what it may be learned from.
@@ -49,7 +53,15 @@ pub(super) fn blank_action(examples: &Examples, branch: usize) -> ActionFile {
         (&examples.demonstration.schema.actions[branch], examples.demonstration.extents[branch]);
     let range =
         (examples.demonstration.schema.actions[branch].option_count() == 0).then_some([extent.low, extent.high]);
-    ActionFile { name: name.clone(), kind: kind.clone(), range, rules: Vec::new(), manner: None, network: None }
+    ActionFile {
+        name: name.clone(),
+        kind: kind.clone(),
+        range,
+        rules: Vec::new(),
+        boxes: None,
+        manner: None,
+        network: None,
+    }
 }
 
 impl Course<'_> {
@@ -60,6 +72,15 @@ impl Course<'_> {
             return Ok(Taught { action, noise: None });
         }
         let (schema, mut random) = (self.examples.demonstration.schema, Random::new(self.seed, 0));
+        if form == Form::Boxes {
+            let senses: BTreeSet<_> = self.inputs.iter().filter_map(|input| input.sense()).collect();
+            let cases = boxes::learn(self.examples, self.branch, &Vec::from_iter(senses), rows, self.progress)?;
+            let branch = &schema.actions[self.branch];
+            action.boxes = Some(cases.iter().map(|case| BoxFile::new(case, self.examples.senses, branch)).collect());
+            // Boxes do not fit slips, so the manner starts from a guess.
+            let slips = vec![0.02 / branch.option_count() as f32; branch.option_count()];
+            return Ok(Taught { action, noise: (!slips.is_empty()).then_some(Noise::Keys { slips, hold: 0.0 }) });
+        }
         let most = (MOST_LESSON_CELLS / self.inputs.len().max(1)).min(250_000);
         let large = Sample::thinned(self.examples, self.branch, rows, most, &mut random);
         if form == Form::Network {

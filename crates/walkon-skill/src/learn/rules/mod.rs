@@ -19,7 +19,6 @@ use super::likelihood::{Assessment, Noise};
 use crate::format::RuleFile;
 use fit::Fitter;
 use model::{Model, Region, Slope, Term};
-pub(super) use write::option_value;
 
 /// A model, with its lesson.
 pub(super) struct Fitted {

@@ -1,22 +1,12 @@
 //! Writing a model as rules, in the user's own names and units.
 
 use indexmap::IndexMap;
-use serde_json::Value;
-use walkon_data::{Branch, BranchKind, Schema, json};
+use walkon_data::Schema;
 use walkon_math::round_to_digits;
 
 use super::model::{Condition, Model, Term};
-use crate::format::RuleFile;
+use crate::format::{RuleFile, option_value};
 use crate::learn::lesson::Lesson;
-
-/// An option as a skill file names it.
-pub(in crate::learn) fn option_value(branch: &Branch, option: usize) -> Value {
-    let label = branch.label(branch.value_of(option));
-    match branch.kind {
-        BranchKind::Choice(_) => Value::String(label),
-        _ => json::parse(&label).unwrap_or(Value::String(label)),
-    }
-}
 
 /// One rule for each region and output that has terms.
 pub(super) fn rules(model: &Model, lesson: &Lesson, schema: &Schema, branch: usize) -> Vec<RuleFile> {

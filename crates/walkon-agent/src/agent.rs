@@ -1,0 +1,270 @@
+//! One running instance of a character.
+
+use serde::{Deserialize, Deserializer, Serialize};
+use walkon_data::{Recording, Result};
+use walkon_math::Random;
+use walkon_skill::{AdaptOptions, Blend, BlendState};
+
+use crate::body::{Command, Id};
+use crate::character::{Character, Definition};
+use crate::imitation::Shadow;
+use crate::motor::Journey;
+use crate::selector::Selector;
+use crate::senses::{Surroundings, View};
+use crate::world::{Word, World};
+
+/// A character in one population, with the skills that it has there.
+#[derive(Debug)]
+pub(crate) struct Cast {
+    pub(crate) character: Character,
+    pub(crate) words: Vec<Word>,
+    /// For each intention.
+    pub(crate) skills: Vec<Option<Blend>>,
+}
+
+impl Cast {
+    pub(crate) fn new(character: &Character, world: &mut World) -> Self {
+        Self {
+            character: character.clone(),
+            words: character.0.senses.words.iter().map(|word| world.word(word)).collect(),
+            skills: character.0.intentions.iter().map(|intention| intention.skills.clone()).collect(),
+        }
+    }
+}
+
+/// The part of an agent that is saved as it is.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Mind {
+    pub(crate) id: Id,
+    pub(crate) cast: usize,
+    pub(crate) random: Random,
+    pub(crate) selector: Selector,
+    pub(crate) journey: Journey,
+    /// Its own speed, as a factor.
+    pace: f32,
+    /// Seconds until its next decision, and since its last.
+    due: f32,
+    waited: f32,
+    pub(crate) has_decided: bool,
+    /// The senses, and then the actions.
+    #[serde(deserialize_with = "with_gaps")]
+    pub(crate) frame: Vec<f32>,
+    /// The senses of its last few decisions, the oldest first, if it reacts late.
+    #[serde(deserialize_with = "with_gaps")]
+    pub(crate) backlog: Vec<f32>,
+    /// The actions that the host forces. NaN leaves one to the agent.
+    #[serde(deserialize_with = "with_gaps")]
+    pub(crate) forced: Vec<f32>,
+    pub(crate) slipped: bool,
+    pub(crate) adapting: Option<AdaptOptions>,
+}
+
+/// JSON writes NaN as null.
+fn with_gaps<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<f32>, D::Error> {
+    Ok(Vec::<Option<f32>>::deserialize(deserializer)?.into_iter().map(|value| value.unwrap_or(f32::NAN)).collect())
+}
+
+/// A recording that is being made, of the agent itself or of a teacher that it watches.
+#[derive(Debug)]
+pub(crate) struct Take {
+    pub(crate) recording: Recording,
+    pub(crate) shadow: Option<Shadow>,
+    /// The reward since the last decision, whose frame is not yet recorded.
+    pub(crate) reward: Option<f32>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Agent {
+    pub(crate) mind: Mind,
+    /// For each intention that has skills.
+    pub(crate) states: Vec<Option<BlendState>>,
+    pub(crate) take: Option<Box<Take>>,
+    view: View,
+    is_deciding: bool,
+    /// The frame as the agent perceives it, which may be late.
+    perceived: Vec<f32>,
+}
+
+impl Agent {
+    pub(crate) fn new(id: Id, cast: usize, character: &Definition, mut random: Random) -> Self {
+        let (senses, actions) = (character.schema.senses.len(), character.schema.actions.len());
+        Self::from(Mind {
+            id,
+            cast,
+            pace: (1.0 + character.motor.as_ref().map_or(0.0, |motor| motor.variety) * random.normal()).clamp(0.5, 1.5),
+            random,
+            selector: Selector::default(),
+            journey: Journey::default(),
+            due: 0.0,
+            waited: 0.0,
+            has_decided: false,
+            frame: [vec![f32::NAN; senses], vec![0.0; actions]].concat(),
+            backlog: vec![f32::NAN; senses * character.delay()],
+            forced: vec![f32::NAN; actions],
+            slipped: false,
+            adapting: None,
+        })
+    }
+
+    /// A fresh state for an intention's skills. Only those that can adapt do.
+    pub(crate) fn start(&mut self, skills: Option<&Blend>) -> Option<BlendState> {
+        let (skills, seed) = (skills?, self.mind.random.below(usize::MAX) as u64);
+        self.mind
+            .adapting
+            .and_then(|options| skills.start_adapting(seed, &options).ok())
+            .or_else(|| Some(skills.start(seed)))
+    }
+
+    /// The looks of this step that have rays to be answered.
+    pub(crate) fn views(&mut self) -> impl Iterator<Item = &mut View> {
+        let shadow = self.take.as_mut().and_then(|take| take.shadow.as_mut());
+        std::iter::once(&mut self.view).chain(shadow.map(|shadow| &mut shadow.view)).filter(|_| self.is_deciding)
+    }
+
+    /// Lets time pass, and looks around if a decision is due.
+    pub(crate) fn look(&mut self, cast: &Cast, world: &World, seconds: f32) {
+        let (character, mind) = (&cast.character.0, &mut self.mind);
+        (mind.due, mind.waited) = (mind.due - seconds, mind.waited + seconds);
+        self.is_deciding = mind.due <= 0.5 * seconds;
+        let (true, Ok(thing)) = (self.is_deciding, world.get(mind.id)) else { return };
+        // Agents that start together are spread over the period, so that every step costs alike.
+        let phase = 1.0 - (mind.id.index % 16) as f32 / 16.0;
+        mind.due = if mind.has_decided { (mind.due + character.period()).max(0.0) } else { phase * character.period() };
+        let around = Surroundings { world, words: &cast.words };
+        character.senses.look(around, mind.id, &thing.body, &mut self.view);
+        if let Some(shadow) = self.take.as_mut().and_then(|take| take.shadow.as_mut()) {
+            shadow.look(character, around, &thing.body);
+        }
+    }
+
+    /// Decides if that is due, and steers.
+    pub(crate) fn act(&mut self, cast: &Cast, world: &World, seconds: f32, command: &mut Command) -> Result<()> {
+        let (character, id) = (&cast.character.0, self.mind.id);
+        let (thing, around) = (world.get(id)?, Surroundings { world, words: &cast.words });
+        if self.is_deciding {
+            self.record(character)?;
+            let senses = &mut self.mind.frame[..character.schema.senses.len()];
+            character.senses.read(
+                around,
+                &thing.body,
+                Some(thing),
+                self.mind.journey.destination(),
+                &mut self.view,
+                senses,
+            );
+            let waited = std::mem::take(&mut self.mind.waited);
+            self.decide(cast, world, waited)?;
+            match self.take.as_deref_mut() {
+                Some(Take { shadow: Some(shadow), recording, .. }) => shadow.note(character, around, waited, recording),
+                Some(take) => take.reward = Some(0.0),
+                None => {}
+            }
+        }
+        let steered =
+            character.motor.as_ref().map(|motor| motor.steer(world, id, thing, &mut self.mind.journey, seconds));
+        let (velocity, heading) = steered.unwrap_or(([0.0; 3], thing.body.heading));
+        *command = Command { id, velocity, heading, decided: self.is_deciding };
+        Ok(())
+    }
+
+    /// Records the last decision, now that its reward is known.
+    pub(crate) fn record(&mut self, character: &Definition) -> Result<()> {
+        let Some(Take { recording, reward, .. }) = self.take.as_deref_mut() else { return Ok(()) };
+        let (senses, action) = self.mind.frame.split_at(character.schema.senses.len());
+        reward.take().map_or(Ok(()), |reward| recording.record(senses, action, reward))
+    }
+
+    fn perceive(&mut self, senses: usize) {
+        let Mind { frame, backlog, has_decided, .. } = &mut self.mind;
+        self.perceived.clone_from(frame);
+        if !backlog.is_empty() {
+            if !*has_decided {
+                backlog.chunks_exact_mut(senses).for_each(|old| old.copy_from_slice(&frame[..senses]));
+            }
+            self.perceived[..senses].copy_from_slice(&backlog[..senses]);
+            backlog[..senses].copy_from_slice(&frame[..senses]);
+            backlog.rotate_left(senses);
+        }
+        *has_decided = true;
+    }
+
+    fn decide(&mut self, cast: &Cast, world: &World, seconds: f32) -> Result<()> {
+        let (character, senses) = (&cast.character.0, cast.character.schema().senses.len());
+        self.perceive(senses);
+        let (mind, perceived) = (&mut self.mind, &self.perceived);
+        let (look_up, before) = (&mut |&at: &usize| perceived[at], mind.selector.current());
+        let urges = character.intentions.iter().enumerate().map(|(at, intention)| match &intention.until {
+            Some(until) if before == Some(at) => {
+                (intention.claim, if until.holds(look_up) { f32::MIN } else { intention.when.value(look_up).max(1.0) })
+            }
+            _ => (intention.claim, intention.when.value(look_up)),
+        });
+        let chosen = mind.selector.choose(seconds, urges);
+        let action = &mut mind.frame[senses..];
+        action.fill(0.0);
+        let mut playing = chosen.and_then(|at| cast.skills[at].as_ref().zip(self.states[at].as_mut()));
+        if let Some((skills, state)) = &mut playing {
+            if chosen != before {
+                skills.restart(state)?;
+            }
+            skills.act(state, &perceived[..senses], action)?;
+        } else if let Some(at) = chosen {
+            for ((value, formula), branch) in
+                action.iter_mut().zip(&character.intentions[at].script).zip(&character.schema.actions)
+            {
+                let wanted = Some(formula.value(look_up)).filter(|wanted| wanted.is_finite()).unwrap_or(0.0);
+                *value = if branch.allows(wanted) { wanted } else { 1.0 };
+            }
+        }
+        mind.slipped = character.faults.slip > 0.0 && mind.random.uniform() < character.faults.slip;
+        for ((value, branch), &forced) in action.iter_mut().zip(&character.schema.actions).zip(&mind.forced) {
+            *value = match branch.option_count() {
+                _ if !forced.is_nan() => forced,
+                _ if !mind.slipped => *value,
+                0 => *value * 2.0 * mind.random.uniform(),
+                options => mind.random.below(options) as f32,
+            };
+        }
+        if let Some((skills, state)) = playing {
+            // A skill that never learned a forced value just remembers its own.
+            let _ = skills.observe(state, action);
+        }
+        let seen =
+            chosen.and_then(|at| self.view.nearest(character.intentions[at].toward?)).and_then(|id| world.get(id).ok());
+        // What went out of sight is still sought where it was seen last.
+        mind.journey.target =
+            seen.map(|thing| thing.body.position).or(mind.journey.target.filter(|_| chosen == before));
+        let [speed, turn] = character.motor.as_ref().map_or([0.0; 2], |motor| motor.wanted(&mind.frame));
+        (mind.journey.speed, mind.journey.turn) = (speed * mind.pace, turn);
+        Ok(())
+    }
+
+    /// Forgets the past, as at the start of an episode.
+    pub(crate) fn restart(&mut self, cast: &Cast) -> Result<()> {
+        self.record(&cast.character.0)?;
+        self.take.iter_mut().filter(|take| take.shadow.is_none()).for_each(|take| take.recording.end_episode());
+        let mind = &mut self.mind;
+        (mind.selector, mind.has_decided, mind.due, mind.journey.target) = (Selector::default(), false, 0.0, None);
+        mind.journey.forget_path();
+        self.playing(cast).try_for_each(|(skills, state)| skills.restart(state))
+    }
+
+    /// Each intention's skills with this agent's state for them.
+    pub(crate) fn playing<'a>(&'a mut self, cast: &'a Cast) -> impl Iterator<Item = (&'a Blend, &'a mut BlendState)> {
+        cast.skills.iter().zip(&mut self.states).filter_map(|(skills, state)| skills.as_ref().zip(state.as_mut()))
+    }
+}
+
+impl From<Mind> for Agent {
+    fn from(mind: Mind) -> Self {
+        Self {
+            perceived: mind.frame.clone(),
+            mind,
+            states: Vec::new(),
+            take: None,
+            view: View::default(),
+            is_deciding: false,
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! From the senses and actions of a file to a schema, and what fills it.
+
+use indexmap::{IndexMap, IndexSet};
+use walkon_data::{BranchKind, Result, Schema, SenseKind, limits};
+
+use super::file::{KindFile, Plain, SensesFile};
+use crate::senses::{Attribute, Senses, Sight};
+use crate::source::Positive;
+
+fn name_of(variant: impl std::fmt::Debug) -> String {
+    format!("{variant:?}").to_lowercase()
+}
+
+fn sense_kind(kind: &KindFile) -> SenseKind {
+    match kind {
+        KindFile::Labels(labels) => SenseKind::Category(labels.clone()),
+        KindFile::Plain(Plain::Flag) => SenseKind::Flag,
+        KindFile::Plain(Plain::Number) => SenseKind::Number,
+    }
+}
+
+/// The senses, and their names in the order in which [`Senses::read`] gives them.
+pub(super) fn senses(file: &SensesFile) -> Result<(Senses, Schema)> {
+    let (mut schema, mut words) = (Schema::new(), IndexSet::new());
+    let mut word = |text: &String| words.insert_full(text.clone()).0;
+    let mut attributes = |declared: &IndexMap<String, KindFile>| -> Vec<_> {
+        let attribute = |(name, kind): (&String, &KindFile)| Attribute {
+            name: word(name),
+            labels: if let KindFile::Labels(labels) = kind {
+                labels.iter().map(&mut word).collect()
+            } else {
+                Vec::new()
+            },
+            is_flag: matches!(kind, KindFile::Plain(Plain::Flag)),
+        };
+        declared.iter().map(attribute).collect()
+    };
+    let values = attributes(&file.values);
+    let seen: Vec<_> = file.see.values().map(|sight| attributes(&sight.attributes)).collect();
+    let mut sights = Vec::new();
+    for ((name, sight), attributes) in file.see.iter().zip(seen) {
+        let nearest = usize::from(sight.nearest.unwrap_or(1));
+        for rank in 1..=nearest {
+            let start = if rank == 1 { format!("{name}_") } else { format!("{name}{rank}_") };
+            schema = sight.facts.iter().fold(schema, |schema, fact| schema.sense(&format!("{start}{}", name_of(fact))));
+            schema = sight
+                .attributes
+                .iter()
+                .fold(schema, |schema, (name, kind)| schema.with_sense(&format!("{start}{name}"), sense_kind(kind)));
+            limits::COLUMNS.check(schema.senses.len())?;
+        }
+        if sight.count {
+            schema = schema.sense(&format!("{name}_count"));
+        }
+        sights.push(Sight {
+            name: name.clone(),
+            kind: word(sight.kind.as_ref().unwrap_or(name)),
+            range: Positive::or(sight.range.or(file.range), 20.0),
+            least_cosine: libm::cosf(0.5 * Positive::or(sight.degrees.or(file.degrees), 180.0).min(360.0).to_radians()),
+            half_lane: 0.5 * Positive::or(sight.lane, f32::MAX),
+            nearest,
+            facts: sight.facts.clone(),
+            attributes,
+            counts: sight.count,
+        });
+    }
+    schema = (0..file.rays.map_or(0, |fan| fan.count)).fold(schema, |schema, ray| schema.sense(&format!("ray_{ray}")));
+    if !file.surface.is_empty() {
+        schema = schema.with_sense("surface", SenseKind::Category(file.surface.clone()));
+    }
+    schema = file.goal.iter().fold(schema, |schema, place| schema.sense(&format!("goal_{}", name_of(place))));
+    schema = file.own.iter().fold(schema, |schema, own| schema.sense(&name_of(own)));
+    schema = file.values.iter().fold(schema, |schema, (name, kind)| schema.with_sense(name, sense_kind(kind)));
+    schema.validate()?;
+    let (surfaces, goal, own) = (file.surface.clone(), file.goal.clone(), file.own.clone());
+    Ok((Senses { words: words.into_iter().collect(), sights, fan: file.rays, surfaces, goal, own, values }, schema))
+}
+
+pub(super) fn with_actions(schema: Schema, actions: &IndexMap<String, KindFile>) -> Result<Schema> {
+    let schema = actions.iter().fold(schema, |schema, (name, kind)| match kind {
+        KindFile::Labels(options) => schema.with_action(name, BranchKind::Choice(options.clone())),
+        KindFile::Plain(Plain::Flag) => schema.button(name),
+        KindFile::Plain(Plain::Number) => schema.analogue(name),
+    });
+    schema.validate().map(|()| schema)
+}

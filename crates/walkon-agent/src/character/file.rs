@@ -1,0 +1,193 @@
+//! A character as it is written. The comments here also become its JSON Schema.
+
+use indexmap::IndexMap;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::source::{Located, Positive};
+
+pub(super) const FORMAT: &str = "walkon character";
+pub(super) const VERSION: u64 = 1;
+
+pub(super) type Text = Located<String>;
+
+/// A walkon character: what it senses, what it can do, and how it decides.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(title = "walkon character")]
+pub(super) struct CharacterFile {
+    /// "walkon character"
+    #[serde(rename = "format")]
+    _format: String,
+    /// 1
+    #[serde(rename = "version")]
+    _version: u64,
+    /// Another character's file. This one has its senses and actions, and whatever else it does not give itself.
+    pub(super) like: Option<Text>,
+    /// What others see it as. The default is "walker".
+    pub(super) kind: Option<String>,
+    /// Decisions a second. The default is 10.
+    pub(super) rate: Option<Positive>,
+    pub(super) senses: Option<Located<SensesFile>>,
+    /// Each action: a list of options, "flag" or "number".
+    pub(super) actions: Option<Located<IndexMap<String, KindFile>>>,
+    pub(super) motor: Option<MotorFile>,
+    pub(super) intentions: Option<Vec<IntentionFile>>,
+    pub(super) faults: Option<Located<Faults>>,
+}
+
+#[derive(Clone, Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "give a list of names, \"flag\" or \"number\"")]
+pub(super) enum KindFile {
+    Labels(Vec<String>),
+    Plain(Plain),
+}
+
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Plain {
+    Flag,
+    Number,
+}
+
+/// What the character senses.
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, default)]
+pub(super) struct SensesFile {
+    /// How far it sees, in metres. The default is 20.
+    pub(super) range: Option<Positive>,
+    /// The width of its vision cone. The default is 180.
+    pub(super) degrees: Option<Positive>,
+    /// What it looks for. Each name starts the names of its senses, as in car_distance.
+    pub(super) see: IndexMap<String, SightFile>,
+    pub(super) rays: Option<FanFile>,
+    /// The surfaces that it tells apart underfoot.
+    pub(super) surface: Vec<String>,
+    /// What it knows of its goal.
+    pub(super) goal: Vec<Place>,
+    /// What it knows of its own body.
+    pub(super) own: Vec<Own>,
+    /// Its own attributes, which the host sets: each a list of names, "flag" or "number".
+    pub(super) values: IndexMap<String, KindFile>,
+}
+
+/// What is sensed of one kind of thing, where no wall hides it.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct SightFile {
+    /// The default is this entry's name.
+    pub(super) kind: Option<String>,
+    /// How many of the nearest are described. The default is 1.
+    pub(super) nearest: Option<u8>,
+    /// What is told of each.
+    #[serde(default)]
+    pub(super) facts: Vec<Fact>,
+    /// Their own attributes: each a list of names, "flag" or "number".
+    #[serde(default)]
+    pub(super) attributes: IndexMap<String, KindFile>,
+    /// Whether to count those in sight, up to 32.
+    #[serde(default)]
+    pub(super) count: bool,
+    pub(super) range: Option<Positive>,
+    pub(super) degrees: Option<Positive>,
+    /// Looks only along a lane of this width.
+    pub(super) lane: Option<Positive>,
+}
+
+/// A fan of rays, from left to right, that measure the distance to walls.
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct FanFile {
+    pub(crate) count: u8,
+    pub(crate) degrees: Positive,
+    pub(crate) range: Positive,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Place {
+    Distance,
+    /// Radians to the left.
+    Bearing,
+    Ahead,
+    Left,
+    Above,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Fact {
+    Distance,
+    /// Radians to the left.
+    Bearing,
+    Ahead,
+    Left,
+    Above,
+    /// Its heading less the viewer's.
+    Orientation,
+    Speed,
+    /// How fast it moves toward the viewer.
+    Approach,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Own {
+    Speed,
+    Heading,
+    X,
+    Y,
+    Z,
+}
+
+/// How actions become movement.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct MotorFile {
+    /// The wanted speed in metres a second, as an expression over senses and actions.
+    pub(super) speed: Text,
+    /// The wanted turn to the left in radians a second. Without it, the character follows a path to its goal.
+    pub(super) turn: Option<Text>,
+    /// In metres a second squared. The default is 12.
+    pub(super) acceleration: Option<Positive>,
+    /// Makes it a car, which moves only where it faces and turns no tighter than this.
+    pub(super) turning_radius: Option<Positive>,
+    /// The standard deviation of agents' own speeds, as a share.
+    pub(super) variety: Option<Positive>,
+}
+
+/// Something that the character may set out to do.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct IntentionFile {
+    pub(super) name: Text,
+    /// Its urge. It is wanted from 0.5 on, and true is 1. The default is always.
+    pub(super) when: Option<Text>,
+    /// Once begun, it stays wanted until this holds.
+    pub(super) until: Option<Text>,
+    /// It interrupts intentions of lower priority.
+    #[serde(default)]
+    pub(super) priority: i32,
+    /// Once begun, it goes on for this many seconds unless it is interrupted.
+    pub(super) persistence: Option<Positive>,
+    /// While it goes on, its urge counts for this much more.
+    pub(super) hysteresis: Option<Positive>,
+    /// For each action, an option or an expression. It counts while there is no skill.
+    #[serde(default, rename = "do")]
+    pub(super) script: IndexMap<String, Text>,
+    /// Skill files. Each agent blends several in its own mix.
+    #[serde(default)]
+    pub(super) skills: Vec<Text>,
+    /// An entry of senses.see. The nearest one in sight becomes the goal.
+    pub(super) toward: Option<Text>,
+}
+
+/// Makes a scripted demonstrator as imperfect as a person.
+#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, default)]
+pub(crate) struct Faults {
+    /// How many seconds late it reacts.
+    pub(crate) delay: f32,
+    /// The chance that a decision is a random one.
+    pub(crate) slip: f32,
+}

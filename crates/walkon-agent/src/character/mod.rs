@@ -1,0 +1,245 @@
+//! A character: a shared definition of senses, actions, movement and intentions.
+
+mod declare;
+pub(crate) mod file;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use walkon_data::{Error, Result, Schema, json, limits, refuse};
+use walkon_skill::{Blend, Skill};
+
+use crate::expression::{Expression, Vocabulary};
+use crate::motor::Motor;
+use crate::selector::Claim;
+use crate::senses::Senses;
+use crate::source::{Folder, Positive, Source};
+use file::{CharacterFile, FORMAT, Faults, IntentionFile, MotorFile, Text, VERSION};
+
+/// An expression over a frame: the senses, and then the actions.
+pub(crate) type Formula = Expression<usize>;
+
+/// What a kind of agent senses and does. It never changes, and clones share it.
+#[derive(Clone, Debug)]
+pub struct Character(pub(crate) Arc<Definition>);
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Definition {
+    pub(crate) name: String,
+    pub(crate) kind: String,
+    pub(crate) schema: Schema,
+    pub(crate) senses: Senses,
+    pub(crate) motor: Option<Motor>,
+    pub(crate) intentions: Vec<Intention>,
+    pub(crate) faults: Faults,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Intention {
+    pub(crate) name: String,
+    pub(crate) claim: Claim,
+    pub(crate) when: Formula,
+    pub(crate) until: Option<Formula>,
+    /// Its conditions as they are written.
+    pub(crate) reason: String,
+    /// For each action.
+    pub(crate) script: Vec<Formula>,
+    pub(crate) skills: Option<Blend>,
+    /// One of the sights.
+    pub(crate) toward: Option<usize>,
+}
+
+impl Character {
+    /// Reads a character's TOML file. Files that it names are found beside it.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        let (folder, name) = Folder::around(path);
+        Self::open(&folder, &name)
+    }
+
+    /// Reads the character's TOML file of this name in `folder`.
+    pub fn open(folder: &Folder, name: &str) -> Result<Self> {
+        Definition::read(folder, name, &folder.open(name)?, 0).map(|definition| Self(Arc::new(definition)))
+    }
+
+    /// Reads TOML text that names no other file.
+    pub fn from_toml(name: &str, text: &str) -> Result<Self> {
+        Definition::read(&Folder::embedded(&[]), name, &Source::new(name, text), 0)
+            .map(|definition| Self(Arc::new(definition)))
+    }
+
+    /// The JSON Schema of character files, for editors.
+    pub fn json_schema() -> String {
+        json::readable(&schemars::schema_for!(CharacterFile))
+    }
+
+    /// Its file's name, which saved populations know it by.
+    pub fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    /// What others see its agents as.
+    pub fn kind(&self) -> &str {
+        &self.0.kind
+    }
+
+    /// Its senses, actions and rate.
+    pub fn schema(&self) -> &Schema {
+        &self.0.schema
+    }
+
+    /// Its intentions' names.
+    pub fn intentions(&self) -> impl Iterator<Item = &str> {
+        self.0.intentions.iter().map(|intention| intention.name.as_str())
+    }
+
+    /// The kinds of things that it looks for.
+    pub fn kinds_seen(&self) -> impl Iterator<Item = &str> {
+        self.0.senses.sights.iter().map(|sight| self.0.senses.words[sight.kind].as_str())
+    }
+
+    /// The surfaces that it tells apart.
+    pub fn surfaces(&self) -> &[String] {
+        &self.0.senses.surfaces
+    }
+}
+
+impl Definition {
+    fn read(folder: &Folder, name: &str, source: &Source, depth: usize) -> Result<Self> {
+        let file: CharacterFile = source.parse(FORMAT, VERSION)?;
+        let inherit = |parent: &String| {
+            if file.senses.is_some() || file.actions.is_some() {
+                refuse!("a character that is like another has that one's senses and actions; remove its own");
+            }
+            if depth > 8 {
+                refuse!("these characters are like each other in a circle");
+            }
+            Self::read(folder, parent, &folder.open(parent)?, depth + 1)
+        };
+        let mut own = match &file.like {
+            Some(parent) => source.with(parent, inherit)?,
+            None => Self { kind: "walker".to_owned(), ..Self::default() },
+        };
+        if let Some(senses) = &file.senses {
+            (own.senses, own.schema) = source.with(senses, declare::senses)?;
+        }
+        if let Some(actions) = &file.actions {
+            own.schema = source.with(actions, |actions| declare::with_actions(own.schema.clone(), actions))?;
+        }
+        own.schema.rate = Some(Positive::or(file.rate, own.schema.rate.unwrap_or(10.0)));
+        (own.name, own.kind) = (name.to_owned(), file.kind.unwrap_or(own.kind));
+        if let Some(motor) = &file.motor {
+            own.motor = Some(own.motor(source, motor)?);
+        }
+        if let Some(intentions) = &file.intentions {
+            own.intentions.clear();
+            for intention in intentions {
+                own.intentions.push(own.intention(folder, source, intention)?);
+            }
+        }
+        if let Some(faults) = &file.faults {
+            own.faults = **faults;
+            source.with(faults, |faults| match faults.delay >= 0.0 && (0.0..=1.0).contains(&faults.slip) {
+                true => limits::DELAY.check(own.delay()),
+                false => refuse!("the delay is not negative, and the chance of a slip runs from 0 to 1"),
+            })?;
+        }
+        Ok(own)
+    }
+
+    pub(crate) fn period(&self) -> f32 {
+        self.schema.rate.map_or(0.1, f32::recip)
+    }
+
+    /// How many decisions late it reacts.
+    pub(crate) fn delay(&self) -> usize {
+        ((self.faults.delay / self.period()).round() as usize).min(limits::DELAY.most + 1)
+    }
+
+    fn formula(&self, source: &Source, text: &Text) -> Result<Formula> {
+        source.with(text, |text| Expression::parse(text, &mut Frame(&self.schema)))
+    }
+
+    fn motor(&self, source: &Source, file: &MotorFile) -> Result<Motor> {
+        Ok(Motor {
+            speed: self.formula(source, &file.speed)?,
+            turn: file.turn.as_ref().map(|turn| self.formula(source, turn)).transpose()?,
+            acceleration: Positive::or(file.acceleration, 12.0),
+            turning_radius: file.turning_radius.map(Positive::get),
+            variety: Positive::or(file.variety, 0.0),
+        })
+    }
+
+    fn intention(&self, folder: &Folder, source: &Source, file: &IntentionFile) -> Result<Intention> {
+        let actions = &self.schema.actions;
+        source.with(&file.name, |name| match self.intentions.iter().any(|other| other.name == *name) {
+            true => refuse!("two intentions have this name"),
+            false => Ok(()),
+        })?;
+        let mut script = vec![Formula::constant(0.0); actions.len()];
+        for (name, text) in &file.script {
+            let unknown = || Error::unknown("action", name, actions.iter().map(|branch| &branch.name));
+            let at =
+                source.with(text, |_| actions.iter().position(|branch| branch.name == *name).ok_or_else(unknown))?;
+            script[at] = match (&actions[at].kind, actions[at].parse(text)) {
+                (walkon_data::BranchKind::Choice(_), Some(option)) => Formula::constant(option),
+                (walkon_data::BranchKind::Choice(options), None) => {
+                    source.with(text, |text| Err(Error::unknown("option", text, options)))?
+                }
+                _ => self.formula(source, text)?,
+            };
+        }
+        let skill = |name: &String| {
+            let skill =
+                Skill::from_json(folder.open(name)?.text()).map_err(|error| error.in_file(folder.path(name)))?;
+            Blend::new(std::slice::from_ref(&skill), &self.schema).map(|_| skill)
+        };
+        let skills = file.skills.iter().map(|name| source.with(name, skill)).collect::<Result<Vec<_>>>()?;
+        let sights = || self.senses.sights.iter().map(|sight| &sight.name);
+        let sight = |name: &String| {
+            sights()
+                .position(|sight| sight == name)
+                .ok_or_else(|| Error::unknown("entry of senses.see", name, sights()))
+        };
+        let optional = |text: &Option<Text>| text.as_ref().map(|text| self.formula(source, text)).transpose();
+        let clauses = [("when", &file.when), ("until", &file.until)]
+            .map(|(word, text)| Some(format!("{word} {}", **text.as_ref()?)));
+        Ok(Intention {
+            name: file.name.to_string(),
+            claim: Claim {
+                priority: file.priority,
+                persistence: Positive::or(file.persistence, 0.0),
+                hysteresis: Positive::or(file.hysteresis, 0.0),
+            },
+            when: optional(&file.when)?.unwrap_or(Formula::constant(1.0)),
+            until: optional(&file.until)?,
+            reason: clauses.into_iter().flatten().collect::<Vec<_>>().join(", "),
+            script,
+            skills: (!skills.is_empty()).then(|| Blend::new(&skills, &self.schema)).transpose()?,
+            toward: file.toward.as_ref().map(|name| source.with(name, sight)).transpose()?,
+        })
+    }
+}
+
+/// A character's senses and actions, as the names in its expressions.
+struct Frame<'a>(&'a Schema);
+
+impl Vocabulary for Frame<'_> {
+    type Term = usize;
+
+    fn term(&mut self, name: &str, arguments: &[&str]) -> Result<usize> {
+        let names =
+            || self.0.senses.iter().map(|sense| &sense.name).chain(self.0.actions.iter().map(|branch| &branch.name));
+        let found = names().position(|known| known == name).filter(|_| arguments.is_empty());
+        found.ok_or_else(|| Error::unknown("sense or action", name, names()))
+    }
+
+    fn label(&mut self, &term: &usize, word: &str) -> Result<f32> {
+        match self.0.senses.get(term) {
+            Some(sense) => sense.parse(word).ok_or_else(|| Error::unknown("value", word, sense.categories())),
+            None => {
+                let branch = &self.0.actions[term - self.0.senses.len()];
+                branch.parse(word).ok_or_else(|| Error::unknown("option", word, branch.labels()))
+            }
+        }
+    }
+}

@@ -1,0 +1,20 @@
+//! Internal to walkon: characters, senses, intentions and populations.
+
+mod agent;
+mod body;
+mod character;
+mod expression;
+mod imitation;
+mod motor;
+mod population;
+mod selector;
+mod senses;
+mod source;
+mod world;
+
+pub use body::{Body, Command, Id, Ray};
+pub use character::Character;
+pub use expression::{Expression, Vocabulary};
+pub use population::{Population, PopulationOptions, Thoughts};
+pub use selector::{Claim, Selector};
+pub use source::{Folder, Located, Positive, Source};

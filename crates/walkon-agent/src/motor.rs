@@ -1,0 +1,161 @@
+//! From actions to movement: following a path, turning, and stepping around others.
+
+use serde::{Deserialize, Serialize};
+
+use crate::body::{Body, Id, direction, distance, length, turned, wrapped};
+use crate::character::Formula;
+use crate::world::{Thing, World};
+
+/// An agent is at its goal within this distance.
+const ARRIVAL: f32 = 0.3;
+/// A path is planned again when its goal has moved by this much.
+const GOAL_MOVED: f32 = 0.5;
+/// The same when an agent that wants to move has got nowhere for this many seconds.
+const STUCK_SECONDS: f32 = 1.5;
+/// A walker steps around others within this distance.
+const PERSONAL_SPACE: f32 = 1.8;
+/// How fast a walker faces a new way, in radians a second.
+const WALKER_TURN: f32 = 8.0;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Motor {
+    pub(crate) speed: Formula,
+    pub(crate) turn: Option<Formula>,
+    pub(crate) acceleration: f32,
+    pub(crate) turning_radius: Option<f32>,
+    pub(crate) variety: f32,
+}
+
+/// Where one agent is going, and how it wants to move.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Journey {
+    /// The host's goal, and what the present intention heads for instead.
+    pub(crate) goal: Option<[f32; 3]>,
+    pub(crate) target: Option<[f32; 3]>,
+    /// What `corners` lead to. They are empty if there is no way.
+    planned_for: Option<[f32; 3]>,
+    /// The next corner is the last.
+    corners: Vec<[f32; 3]>,
+    stuck: f32,
+    /// As of the last decision.
+    pub(crate) speed: f32,
+    pub(crate) turn: f32,
+}
+
+impl Journey {
+    pub(crate) fn destination(&self) -> Option<[f32; 3]> {
+        self.target.or(self.goal)
+    }
+
+    /// The destination, if a path to it is due.
+    pub(crate) fn wants_path(&self) -> Option<[f32; 3]> {
+        self.destination().filter(|&to| self.planned_for.is_none_or(|planned| distance(planned, to) > GOAL_MOVED))
+    }
+
+    pub(crate) fn follow(&mut self, to: [f32; 3], corners: Vec<[f32; 3]>) {
+        (self.planned_for, self.corners, self.stuck) = (Some(to), corners, 0.0);
+        self.corners.reverse();
+    }
+
+    pub(crate) fn forget_path(&mut self) {
+        self.planned_for = None;
+    }
+
+    /// A goal that is off the floor is reached where its path ends.
+    pub(crate) fn has_arrived(&self, body: &Body) -> bool {
+        let end = self.corners.first().filter(|_| self.wants_path().is_none()).copied();
+        let is_at =
+            |point: [f32; 3]| length(body.offset(point)) <= ARRIVAL && (point[2] - body.position[2]).abs() < 1.5;
+        self.destination().is_some_and(|to| is_at(to) || end.is_some_and(is_at))
+    }
+
+    /// Why an agent that follows paths cannot move on.
+    pub(crate) fn hindrance(&self, body: &Body) -> Option<&'static str> {
+        match self.destination() {
+            None => Some("it has no goal"),
+            Some(_) if self.has_arrived(body) => Some("it is at its goal"),
+            Some(_) if self.planned_for.is_none() => Some("it is waiting for a path"),
+            Some(_) => self.corners.is_empty().then_some("there is no way to its goal"),
+        }
+    }
+}
+
+impl Motor {
+    /// The speed and the turn that a frame of senses and actions asks for.
+    pub(crate) fn wanted(&self, frame: &[f32]) -> [f32; 2] {
+        let value = |formula: &Formula| Some(formula.value(&mut |&at| frame[at])).filter(|value| value.abs() < 1e6);
+        [value(&self.speed), self.turn.as_ref().and_then(value)].map(Option::unwrap_or_default)
+    }
+
+    /// The speed that is reached within `seconds`.
+    pub(crate) fn accelerated(&self, from: f32, to: f32, seconds: f32) -> f32 {
+        from + (to - from).clamp(-self.acceleration * seconds, self.acceleration * seconds)
+    }
+
+    /// The turn that is possible at this speed.
+    pub(crate) fn limited(&self, turn: f32, speed: f32) -> f32 {
+        self.turning_radius.map_or(turn, |radius| turn.clamp(-speed.abs() / radius, speed.abs() / radius))
+    }
+
+    /// The velocity and the heading for the next `seconds`.
+    pub(crate) fn steer(
+        &self,
+        world: &World,
+        id: Id,
+        thing: &Thing,
+        journey: &mut Journey,
+        seconds: f32,
+    ) -> ([f32; 3], f32) {
+        let body = &thing.body;
+        let forward = turned([body.velocity[0], body.velocity[1]], direction(body.heading))[0];
+        let drive = |speed: f32, turn: f32| {
+            let heading = wrapped(body.heading + self.limited(turn, speed) * seconds);
+            let [x, y] = direction(heading);
+            ([speed * x, speed * y, 0.0], heading)
+        };
+        if self.turn.is_some() {
+            return drive(self.accelerated(forward, journey.speed, seconds), journey.turn);
+        }
+        let reach = (body.speed() * seconds).max(self.turning_radius.map_or(0.1, |radius| 0.3 * radius));
+        while journey.corners.len() > 1
+            && journey.corners.last().is_some_and(|&corner| length(body.offset(corner)) <= reach)
+        {
+            journey.corners.pop();
+        }
+        let Some(&corner) = journey.corners.last().filter(|_| journey.hindrance(body).is_none()) else {
+            return drive(self.accelerated(forward, 0.0, seconds), 0.0);
+        };
+        journey.stuck = if body.speed() < 0.2 * journey.speed { journey.stuck + seconds } else { 0.0 };
+        if journey.stuck > STUCK_SECONDS {
+            journey.forget_path();
+        }
+        let offset = body.offset(corner);
+        let turn = wrapped(libm::atan2f(offset[1], offset[0]) - body.heading) / seconds;
+        if self.turning_radius.is_some() {
+            return drive(self.accelerated(forward, journey.speed, seconds), turn);
+        }
+        let speed = self.accelerated(body.speed(), journey.speed, seconds).min(length(offset) / seconds);
+        let way = offset.map(|part| part / length(offset).max(1e-6));
+        let aside = if speed > 0.0 { sidestep(world, id, thing, way) } else { 0.0 };
+        let scale = speed / length([1.0, aside]);
+        let velocity = [scale * (way[0] - aside * way[1]), scale * (way[1] + aside * way[0]), 0.0];
+        (velocity, wrapped(body.heading + turn.clamp(-WALKER_TURN, WALKER_TURN) * seconds))
+    }
+}
+
+/// How far to veer left for each metre forward, to pass those of its own kind who are in the way.
+fn sidestep(world: &World, own: Id, walker: &Thing, way: [f32; 2]) -> f32 {
+    let (body, mut aside) = (&walker.body, 0.0f32);
+    world.near(walker.kind, body.position, PERSONAL_SPACE, |id, other| {
+        let [ahead, left] = turned(body.offset(other.body.position), way);
+        let closing = body.speed() - turned([other.body.velocity[0], other.body.velocity[1]], way)[0];
+        let is_level = (other.body.position[2] - body.position[2]).abs() < body.height;
+        if id != own && is_level && ahead > 0.0 && closing > -0.05 && left.abs() < body.radius + other.body.radius + 0.1
+        {
+            // Two who meet head-on both keep to the right.
+            aside += (1.0 - ahead / PERSONAL_SPACE) * if left < -0.05 { 1.0 } else { -1.0 };
+        }
+    });
+    aside.clamp(-1.5, 1.5)
+}

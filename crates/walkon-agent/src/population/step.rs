@@ -1,0 +1,143 @@
+//! One step: paths, looking, rays, deciding and steering.
+
+use rayon::prelude::*;
+use walkon_data::{Result, refuse};
+use walkon_level::Navigation;
+
+use super::Population;
+use crate::agent::Agent;
+use crate::body::{Command, Ray};
+
+/// Bodies share a navigation mesh if their radii round up to the same multiple of this.
+const RADIUS_CLASS: f32 = 0.05;
+/// A thread takes at least this many agents at a time.
+const BATCH: usize = 16;
+
+impl Population {
+    /// Lets `seconds` pass, with the level answering all rays. Gives one command for each agent.
+    ///
+    /// Once the agents have their paths, a step on one thread allocates nothing.
+    pub fn step(&mut self, seconds: f32) -> Result<&[Command]> {
+        self.prepare(seconds)?;
+        let (casts, world) = (&self.casts, &self.world);
+        each(self.threads.as_ref(), &mut self.agents, &mut self.commands, |agent, command| {
+            agent.look(&casts[agent.mind.cast], world, seconds);
+            for view in agent.views() {
+                let answer = |ray: &Ray| world.level.as_ref()?.ray(ray.from, ray.direction, ray.reach);
+                view.hits.clear();
+                view.hits.extend(view.rays.iter().map(|ray| answer(ray).unwrap_or(f32::INFINITY)));
+            }
+            agent.act(&casts[agent.mind.cast], world, seconds, command)
+        })?;
+        Ok(&self.commands)
+    }
+
+    /// The first half of a step for a host with physics of its own: gives the rays to answer.
+    pub fn begin(&mut self, seconds: f32) -> Result<&[Ray]> {
+        self.prepare(seconds)?;
+        let (casts, world) = (&self.casts, &self.world);
+        each(self.threads.as_ref(), &mut self.agents, &mut self.commands, |agent, _| {
+            agent.look(&casts[agent.mind.cast], world, seconds);
+            Ok(())
+        })?;
+        self.rays.clear();
+        self.agents.iter_mut().flat_map(Agent::views).for_each(|view| self.rays.extend(&view.rays));
+        self.begun = Some(seconds);
+        Ok(&self.rays)
+    }
+
+    /// The second half. `hits` has each ray's distance to the first wall, or infinity if it meets none.
+    pub fn finish(&mut self, mut hits: &[f32]) -> Result<&[Command]> {
+        let Some(seconds) = self.begun else { refuse!("no step has begun; call begin first") };
+        if hits.len() != self.rays.len() || !hits.iter().all(|hit| *hit >= 0.0) {
+            refuse!(
+                "the {} rays each need a distance, or infinity; {} numbers were given",
+                self.rays.len(),
+                hits.len()
+            );
+        }
+        self.begun = None;
+        for view in self.agents.iter_mut().flat_map(Agent::views) {
+            view.hits.clear();
+            view.hits.extend(hits.split_off(..view.rays.len()).unwrap_or_default());
+        }
+        let (casts, world) = (&self.casts, &self.world);
+        each(self.threads.as_ref(), &mut self.agents, &mut self.commands, |agent, command| {
+            agent.act(&casts[agent.mind.cast], world, seconds, command)
+        })?;
+        Ok(&self.commands)
+    }
+
+    /// The level's navigation mesh for a body of this radius, as agents use it. `None` without a level.
+    pub fn navigation(&mut self, radius: f32) -> Result<Option<&Navigation>> {
+        self.notice_obstacles();
+        let Some(level) = &self.world.level else { return Ok(None) };
+        let class = (radius / RADIUS_CLASS - 1e-3).ceil() as u32;
+        if self.meshes.iter().all(|mesh| mesh.0 != class) {
+            self.meshes.push((class, level.navigation(class as f32 * RADIUS_CLASS)?));
+        }
+        Ok(self.meshes.iter().find(|mesh| mesh.0 == class).map(|mesh| &mesh.1))
+    }
+
+    pub(super) fn forget_paths(&mut self) {
+        self.meshes.clear();
+        self.revision = self.world.level.as_ref().map_or(0, |level| level.revision());
+        self.agents.iter_mut().for_each(|agent| agent.mind.journey.forget_path());
+    }
+
+    fn notice_obstacles(&mut self) {
+        if self.world.level.as_ref().is_some_and(|level| level.revision() != self.revision) {
+            self.forget_paths();
+        }
+    }
+
+    fn prepare(&mut self, seconds: f32) -> Result<()> {
+        self.check_idle()?;
+        if !(seconds > 1e-6 && seconds <= 3600.0) {
+            refuse!("a step of {seconds} seconds is not possible");
+        }
+        self.notice_obstacles();
+        self.plan_paths()?;
+        self.world.sort();
+        self.commands.clear();
+        let idle = |agent: &Agent| Command { id: agent.mind.id, velocity: [0.0; 3], heading: 0.0, decided: false };
+        self.commands.extend(self.agents.iter().map(idle));
+        Ok(())
+    }
+
+    fn plan_paths(&mut self) -> Result<()> {
+        let (count, first, mut budget) = (self.agents.len(), self.next_path, self.options.paths_per_step.max(1));
+        for at in (0..count).map(|turn| (first % count + turn) % count) {
+            let mind = &self.agents[at].mind;
+            let follows_paths =
+                self.casts[mind.cast].character.0.motor.as_ref().is_some_and(|motor| motor.turn.is_none());
+            let Some(to) = mind.journey.wants_path().filter(|_| follows_paths) else { continue };
+            let body = self.body(mind.id)?;
+            let corners = self.navigation(body.radius)?.map_or(Some(vec![to]), |mesh| mesh.path(body.position, to));
+            self.agents[at].mind.journey.follow(to, corners.unwrap_or_default());
+            (self.next_path, budget) = (at + 1, budget - 1);
+            if budget == 0 {
+                break;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn each(
+    threads: Option<&rayon::ThreadPool>,
+    agents: &mut [Agent],
+    commands: &mut [Command],
+    work: impl Fn(&mut Agent, &mut Command) -> Result<()> + Sync,
+) -> Result<()> {
+    match threads.filter(|_| agents.len() > BATCH) {
+        Some(threads) => threads.install(|| {
+            agents
+                .par_iter_mut()
+                .zip(commands)
+                .with_min_len(BATCH)
+                .try_for_each(|(agent, command)| work(agent, command))
+        }),
+        None => agents.iter_mut().zip(commands).try_for_each(|(agent, command)| work(agent, command)),
+    }
+}

@@ -1,0 +1,73 @@
+//! Why an agent does what it does.
+
+use serde::Serialize;
+use walkon_data::{Result, refuse};
+use walkon_skill::Why;
+
+use super::Population;
+use crate::body::Id;
+
+/// An agent's last decision, as plain data.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Thoughts {
+    /// Its intention, if any is wanted.
+    pub intention: Option<String>,
+    /// Each sense's name and value. A missing one is empty.
+    pub senses: Vec<(String, String)>,
+    /// Each action's name and value.
+    pub actions: Vec<(String, String)>,
+    /// What decided, in words: the intention's condition, rules, boxes, a slip, the host.
+    pub reasons: Vec<String>,
+    /// The skill's own account, if a skill decided.
+    pub skill: Option<Why>,
+}
+
+impl Population {
+    /// Explains an agent's last decision. Unlike stepping, this allocates.
+    pub fn explain(&self, id: Id) -> Result<Thoughts> {
+        let (agent, cast) = self.agent(id)?;
+        let (character, mind) = (&cast.character.0, &agent.mind);
+        if !mind.has_decided {
+            refuse!("this agent has made no decision yet");
+        }
+        let (mut reasons, mut why) = (Vec::new(), None);
+        if let Some(at) = mind.selector.current() {
+            let intention = &character.intentions[at];
+            if let Some((skills, state)) = cast.skills[at].as_ref().zip(agent.states[at].as_ref()) {
+                // A skill that was just swapped in has not decided yet.
+                why = skills.leader(state).and_then(|(skill, state)| skill.why(state)).ok();
+                let shares: Vec<_> = state.mix().iter().map(|share| format!("{:.0}%", 100.0 * share)).collect();
+                reasons.extend((shares.len() > 1).then(|| format!("blends its teachers {}", shares.join(" to "))));
+            } else {
+                reasons.push(format!("scripted to {} {}", intention.name, intention.reason).trim_end().to_owned());
+            }
+        }
+        for reason in why.iter().flat_map(|why: &Why| &why.actions) {
+            reasons.extend(reason.boxes.iter().cloned().chain(reason.rules.iter().map(|share| share.rule.clone())));
+            reasons.extend(reason.network.then(|| format!("a network chose {}", reason.chosen)));
+        }
+        reasons.extend(why.as_ref().and_then(|why| Some(format!("unfamiliar: {}", why.unfamiliar.as_ref()?))));
+        reasons.extend(mind.slipped.then(|| "it slipped".to_owned()));
+        reasons
+            .extend(mind.forced.iter().any(|value| !value.is_nan()).then(|| "the host forces its action".to_owned()));
+        if character.motor.as_ref().is_some_and(|motor| motor.turn.is_none()) {
+            reasons.extend(mind.journey.hindrance(&self.body(id)?).map(str::to_owned));
+        }
+        let short = |value: f32| (100.0 * value).round() / 100.0;
+        let senses = character
+            .schema
+            .senses
+            .iter()
+            .zip(self.senses(id)?)
+            .map(|(sense, &value)| (sense.name.clone(), sense.label(short(value))));
+        let actions = character
+            .schema
+            .actions
+            .iter()
+            .zip(self.action(id)?)
+            .map(|(branch, &value)| (branch.name.clone(), branch.label(short(value))));
+        let intention = mind.selector.current().map(|at| character.intentions[at].name.clone());
+        Ok(Thoughts { intention, senses: senses.collect(), actions: actions.collect(), reasons, skill: why })
+    }
+}

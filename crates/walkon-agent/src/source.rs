@@ -1,0 +1,161 @@
+//! Hand-written TOML files, whose mistakes are reported with their line.
+
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
+
+use schemars::{JsonSchema, Schema, SchemaGenerator};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use walkon_data::{Error, Result, files, refuse};
+
+/// Where files that name each other are found: on disk, or inside the program.
+#[derive(Clone, Debug)]
+pub struct Folder {
+    path: PathBuf,
+    embedded: Option<&'static [(&'static str, &'static str)]>,
+}
+
+impl Folder {
+    /// The folder on disk that holds `file`, and the file's name in it.
+    pub fn around(file: impl AsRef<Path>) -> (Self, String) {
+        let (path, name) = (file.as_ref().parent().unwrap_or(Path::new("")), file.as_ref().file_name());
+        (Self { path: path.to_owned(), embedded: None }, name.unwrap_or_default().to_string_lossy().into_owned())
+    }
+
+    /// Files inside the program, as names and texts.
+    pub fn embedded(files: &'static [(&'static str, &'static str)]) -> Self {
+        Self { path: PathBuf::new(), embedded: Some(files) }
+    }
+
+    /// The path of a file in it.
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.path.join(name)
+    }
+
+    /// Reads a text file in it.
+    pub fn open(&self, name: &str) -> Result<Source> {
+        let text = match self.embedded {
+            None => files::read_model(&self.path(name))?,
+            Some(files) => {
+                let found = files.iter().find(|file| file.0 == name);
+                found.ok_or_else(|| Error::unknown("file", name, files.iter().map(|file| file.0)))?.1.to_owned()
+            }
+        };
+        Ok(Source::new(self.path(name), &text))
+    }
+}
+
+/// A file's name and text.
+#[derive(Clone, Debug)]
+pub struct Source {
+    path: PathBuf,
+    text: String,
+}
+
+impl Source {
+    /// `path` only names the text in messages.
+    pub fn new(path: impl Into<PathBuf>, text: &str) -> Self {
+        Self { path: path.into(), text: text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n") }
+    }
+
+    /// Its text.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// Parses TOML whose `format` is as given and whose `version` is at most `newest`.
+    pub fn parse<T: DeserializeOwned>(&self, format: &str, newest: u64) -> Result<T> {
+        #[derive(Deserialize)]
+        struct Stamp {
+            format: Option<String>,
+            version: Option<u64>,
+        }
+        let parse = || match self.toml()? {
+            Stamp { format: Some(found), version: Some(version @ 1..) } if found == format => {
+                files::check_version(format, version, newest)?;
+                self.toml()
+            }
+            _ => refuse!("it is not a {format}, which starts with format = \"{format}\" and version = {newest}"),
+        };
+        parse().map_err(|error: Error| error.in_file(&self.path))
+    }
+
+    fn toml<T: DeserializeOwned>(&self) -> Result<T> {
+        toml::from_str(&self.text).map_err(|cause| {
+            let message = walkon_data::names::tidy(&cause.message().chars().take(400).collect::<String>());
+            self.place(cause.span().map_or(0, |span| span.start), Error::invalid(message))
+        })
+    }
+
+    fn place(&self, offset: usize, error: Error) -> Error {
+        let line = 1 + self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
+        error.at(format_args!("line {line}")).in_file(&self.path)
+    }
+
+    /// Does `work` on a value of this file, and gives any error the value's line.
+    pub fn with<'a, T, R>(&self, value: &'a Located<T>, work: impl FnOnce(&'a T) -> Result<R>) -> Result<R> {
+        // An error in a file that this one names has its own place.
+        work(value).map_err(|error| {
+            if error.file().is_some() && error.kind() != walkon_data::ErrorKind::Io {
+                error
+            } else {
+                self.place(value.0.span().start, Error::new(error.kind(), error.to_string()))
+            }
+        })
+    }
+}
+
+/// A value that remembers where in its [`Source`] it stands.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize)]
+#[serde(transparent)]
+pub struct Located<T>(toml::Spanned<T>);
+
+impl<T> std::ops::Deref for Located<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        self.0.get_ref()
+    }
+}
+
+impl<T: JsonSchema> JsonSchema for Located<T> {
+    fn inline_schema() -> bool {
+        true
+    }
+
+    fn schema_name() -> Cow<'static, str> {
+        T::schema_name()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        generator.subschema_for::<T>()
+    }
+}
+
+/// A number in a file that must be above zero, and at most a million.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(try_from = "f32")]
+pub struct Positive(f32);
+
+impl TryFrom<f32> for Positive {
+    type Error = Error;
+
+    fn try_from(value: f32) -> Result<Self> {
+        if !(value.is_normal() && value > 0.0 && value <= 1e6) {
+            refuse!("{value} must be above zero, and at most a million");
+        }
+        Ok(Self(value))
+    }
+}
+
+impl Positive {
+    /// The number.
+    pub fn get(self) -> f32 {
+        self.0
+    }
+
+    /// The number if it is given, or else `default`.
+    pub fn or(given: Option<Self>, default: f32) -> f32 {
+        given.map_or(default, Self::get)
+    }
+}

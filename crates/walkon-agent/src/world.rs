@@ -1,0 +1,168 @@
+//! Everything that can be sensed, and finding what is near.
+
+use indexmap::IndexSet;
+use serde::{Deserialize, Serialize};
+use walkon_data::{Error, Result};
+use walkon_level::Level;
+
+use crate::body::{Body, Id};
+
+/// The depth of the strips that things are sorted into.
+const STRIP: f32 = 4.0;
+
+/// The position of a kind, an attribute or a label among the world's words.
+pub(crate) type Word = usize;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Value {
+    Number(f32),
+    Label(Word),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Thing {
+    pub(crate) kind: Word,
+    pub(crate) body: Body,
+    pub(crate) values: Vec<(Word, Value)>,
+    /// Its place among the agents, if it is one.
+    #[serde(skip)]
+    pub(crate) agent: Option<usize>,
+}
+
+impl Thing {
+    pub(crate) fn value(&self, name: Word) -> Option<Value> {
+        self.values.iter().find(|value| value.0 == name).map(|value| value.1)
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Slot {
+    generation: u32,
+    thing: Option<Thing>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Entry {
+    kind: Word,
+    strip: i32,
+    position: [f32; 2],
+    id: Id,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct World {
+    words: IndexSet<String>,
+    slots: Vec<Slot>,
+    free: Vec<u32>,
+    #[serde(skip)]
+    pub(crate) level: Option<Level>,
+    /// By kind, then strip, then x.
+    #[serde(skip)]
+    sorted: Vec<Entry>,
+}
+
+fn strip_of(y: f32) -> i32 {
+    (y / STRIP).floor() as i32
+}
+
+#[cold]
+fn stale() -> Error {
+    Error::invalid("this id names nothing in this population; it may have been removed")
+}
+
+impl World {
+    pub(crate) fn word(&mut self, text: &str) -> Word {
+        self.words.get_index_of(text).unwrap_or_else(|| self.words.insert_full(text.to_owned()).0)
+    }
+
+    pub(crate) fn known_word(&self, text: &str) -> Option<Word> {
+        self.words.get_index_of(text)
+    }
+
+    pub(crate) fn add(&mut self, thing: Thing) -> Id {
+        let index = self.free.pop().unwrap_or_else(|| {
+            self.slots.push(Slot::default());
+            self.slots.len() as u32 - 1
+        });
+        let slot = &mut self.slots[index as usize];
+        slot.thing = Some(thing);
+        Id { index, generation: slot.generation }
+    }
+
+    pub(crate) fn remove(&mut self, id: Id) -> Result<Thing> {
+        self.get(id)?;
+        let slot = &mut self.slots[id.index()];
+        slot.generation = slot.generation.wrapping_add(1);
+        self.free.push(id.index);
+        slot.thing.take().ok_or_else(stale)
+    }
+
+    pub(crate) fn get(&self, id: Id) -> Result<&Thing> {
+        self.slots
+            .get(id.index())
+            .filter(|slot| slot.generation == id.generation)
+            .and_then(|slot| slot.thing.as_ref())
+            .ok_or_else(stale)
+    }
+
+    pub(crate) fn get_mut(&mut self, id: Id) -> Result<&mut Thing> {
+        self.slots
+            .get_mut(id.index())
+            .filter(|slot| slot.generation == id.generation)
+            .and_then(|slot| slot.thing.as_mut())
+            .ok_or_else(stale)
+    }
+
+    /// Whether a saved world is whole.
+    pub(crate) fn is_sound(&self) -> bool {
+        let is_free = |index: &u32| self.slots.get(*index as usize).is_some_and(|slot| slot.thing.is_none());
+        self.free.iter().all(is_free)
+            && self.slots.iter().flat_map(|slot| &slot.thing).all(|thing| thing.body.check().is_ok())
+    }
+
+    /// Makes [`World::near`] see the present bodies.
+    pub(crate) fn sort(&mut self) {
+        self.sorted.clear();
+        self.sorted.extend(self.slots.iter().zip(0..).filter_map(|(slot, index)| {
+            let &Thing { kind, body: Body { position: [x, y, _], .. }, .. } = slot.thing.as_ref()?;
+            Some(Entry { kind, strip: strip_of(y), position: [x, y], id: Id { index, generation: slot.generation } })
+        }));
+        self.sorted.sort_unstable_by(|a, b| {
+            (a.kind, a.strip)
+                .cmp(&(b.kind, b.strip))
+                .then(a.position[0].total_cmp(&b.position[0]))
+                .then(a.id.cmp(&b.id))
+        });
+    }
+
+    /// Visits the things of a kind within `radius` over the ground, in an order that only their places decide.
+    pub(crate) fn near(&self, kind: Word, [x, y, _]: [f32; 3], radius: f32, mut visit: impl FnMut(Id, &Thing)) {
+        let (mut strip, last) = (strip_of(y - radius), strip_of(y + radius));
+        let mut rest = &self.sorted[..];
+        loop {
+            rest = &rest[rest
+                .partition_point(|entry| (entry.kind, entry.strip, entry.position[0]) < (kind, strip, x - radius))..];
+            let Some(first) = rest.first().filter(|entry| entry.kind == kind && entry.strip <= last) else { return };
+            if first.strip > strip {
+                strip = first.strip;
+                continue;
+            }
+            for entry in rest
+                .iter()
+                .take_while(|entry| (entry.kind, entry.strip) == (kind, strip) && entry.position[0] <= x + radius)
+            {
+                let [across, along] = [entry.position[0] - x, entry.position[1] - y];
+                if across * across + along * along <= radius * radius
+                    && let Ok(thing) = self.get(entry.id)
+                {
+                    visit(entry.id, thing);
+                }
+            }
+            strip += 1;
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! Turning a running simulation into a replay.
+
+use std::collections::HashMap;
+
+use walkon::Id;
+use walkon_sim::{Look, Scene, Sighted, Simulation};
+use walkon_view::{Actor, Replay};
+
+pub(crate) const FRAMES_A_SECOND: f64 = 10.0;
+/// A replay stops at this many poses, which a browser still opens quickly.
+const MOST_POSES: usize = 1_500_000;
+/// Explanations are far larger than poses.
+const MOST_EXPLANATIONS: usize = 12_000;
+/// While an agent's action stays the same, its explanation is renewed after this many frames.
+const RENEWAL: usize = 5;
+const FLOOR: [u8; 3] = [205, 200, 190];
+
+pub(crate) struct Camera {
+    replay: Replay,
+    /// Each thing's actor, and the action that was explained last.
+    actors: HashMap<Id, (Actor, Vec<f32>)>,
+    frames: usize,
+    poses: usize,
+    explanations: usize,
+    /// Events wait for the next frame.
+    events: Vec<(Id, String)>,
+}
+
+impl Camera {
+    pub(crate) fn new(name: &str, scene: &Scene) -> Self {
+        let (mut replay, level) = (Replay::new(name), scene.level());
+        replay.ground(FLOOR, &level.floor_triangles());
+        replay.walls(&level.wall_triangles());
+        let ground = level.bounds()[0][2];
+        for (paint, surface) in scene.paints().iter().zip(level.surfaces()) {
+            let triangles: Vec<_> =
+                surface.triangles().iter().map(|corners| corners.map(|[x, y]| [x, y, ground])).collect();
+            if paint.stripes {
+                replay.stripes(paint.colour, &triangles)
+            } else {
+                replay.ground(paint.colour, &triangles)
+            };
+        }
+        Self { replay, actors: HashMap::new(), frames: 0, poses: 0, explanations: 0, events: Vec::new() }
+    }
+
+    /// Films a simulation for some seconds.
+    pub(crate) fn film(name: &str, mut simulation: Simulation, seconds: f64) -> walkon::Result<Replay> {
+        let mut camera = Self::new(name, simulation.scene());
+        while simulation.seconds() < seconds {
+            simulation.step()?;
+            camera.capture(&simulation);
+        }
+        Ok(camera.finish())
+    }
+
+    pub(crate) fn is_full(&self) -> bool {
+        self.poses >= MOST_POSES
+    }
+
+    /// Call it after every step. It takes a frame when one is due.
+    pub(crate) fn capture(&mut self, simulation: &Simulation) {
+        if self.is_full() {
+            return;
+        }
+        self.events.extend(simulation.events().iter().map(|event| (event.id, event.name.replace('_', " "))));
+        if simulation.seconds() * FRAMES_A_SECOND < self.frames as f64 + 1.0 - 1e-6 {
+            return;
+        }
+        self.frames = (simulation.seconds() * FRAMES_A_SECOND + 1e-6) as usize;
+        self.replay.frame(simulation.seconds() as f32);
+        // The viewer starts with the first explained actor, which should be the pupil.
+        let pupil = simulation.pupil().ok();
+        let (first, others): (Vec<_>, Vec<_>) = simulation.things().partition(|thing| Some(thing.id) == pupil);
+        first.iter().chain(&others).for_each(|thing| self.pose(simulation, thing, Some(thing.id) == pupil));
+        for (id, name) in self.events.drain(..) {
+            if let Some((actor, _)) = self.actors.get(&id) {
+                self.replay.event(*actor, &name);
+            }
+        }
+    }
+
+    fn pose(&mut self, simulation: &Simulation, thing: &Sighted, is_pupil: bool) {
+        let look = match thing.look {
+            None => return,
+            Some(Look::Walker) => walkon_view::Look::Walker,
+            Some(Look::Car) => walkon_view::Look::Car,
+            Some(Look::Light) => walkon_view::Look::Light,
+            Some(Look::Ball) => walkon_view::Look::Ball,
+            Some(Look::Cylinder) => walkon_view::Look::Cylinder,
+            Some(_) => walkon_view::Look::Box,
+        };
+        let (replay, name) = (&mut self.replay, || format!("{} {}", thing.group.replace('_', " "), thing.number));
+        let (actor, explained) = self
+            .actors
+            .entry(thing.id)
+            .or_insert_with(|| (replay.actor(&name(), look, thing.size, thing.colour), Vec::new()));
+        replay.pose(*actor, thing.body.position, thing.body.heading);
+        replay.tint(*actor, thing.colour);
+        self.poses += 1;
+        let population = simulation.population();
+        let Ok(action) = population.action(thing.id) else { return };
+        let has_changed = action.iter().map(|value| value.round()).ne(explained.iter().map(|value| value.round()));
+        if (is_pupil || self.explanations < MOST_EXPLANATIONS && (has_changed || self.frames.is_multiple_of(RENEWAL)))
+            && let Ok(thoughts) = population.explain(thing.id)
+        {
+            let actions =
+                thoughts.actions.iter().map(|(name, value)| format!("{name}: {value}")).collect::<Vec<_>>().join(", ");
+            let senses: Vec<_> = thoughts.senses.into_iter().filter(|sense| !sense.1.is_empty()).collect();
+            replay.explain(
+                *actor,
+                if actions.is_empty() { "on its way" } else { &actions },
+                &senses,
+                &thoughts.reasons,
+            );
+            *explained = action.to_vec();
+            self.explanations += 1;
+        }
+    }
+
+    pub(crate) fn finish(self) -> Replay {
+        self.replay
+    }
+}

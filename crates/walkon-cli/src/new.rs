@@ -1,0 +1,70 @@
+//! `walkon new` and `walkon schema`: starting a scene of one's own.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+use serde_json::json;
+use walkon::{Character, Error, ErrorKind};
+use walkon_data::files;
+use walkon_sim::Scene;
+
+use crate::Common;
+use crate::output::{self, Outcome};
+
+#[derive(Args)]
+pub(crate) struct New {
+    /// A built-in scene
+    scene: String,
+    /// The folder to copy it into. No file there is replaced
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+}
+
+impl New {
+    pub(crate) fn run(self, common: Common) -> Outcome {
+        // Editors find a file's schema through its first comment.
+        let with_schema = |&(name, text): &(&'static str, &str)| {
+            (name, format!("#:schema {}.schema.json\n{text}", if name == "scene.toml" { "scene" } else { "character" }))
+        };
+        let schemas =
+            [("scene.schema.json", Scene::json_schema()), ("character.schema.json", Character::json_schema())];
+        let copies: Vec<_> = walkon_sim::built_in_files(&self.scene)?.iter().map(with_schema).chain(schemas).collect();
+        if let Some(taken) =
+            copies.iter().map(|copy| self.folder.join(copy.0)).find(|path| path.symlink_metadata().is_ok())
+        {
+            return Err(Error::invalid("it exists already; choose another folder").in_file(taken).into());
+        }
+        std::fs::create_dir_all(&self.folder)
+            .map_err(|cause| Error::new(ErrorKind::Io, format!("cannot create it: {cause}")).in_file(&self.folder))?;
+        for (name, text) in &copies {
+            files::write_atomically(&self.folder.join(name), |out| out.write_all(text.as_bytes()))?;
+        }
+        let (scene, names) = (self.folder.join("scene.toml"), copies.iter().map(|copy| copy.0).collect::<Vec<_>>());
+        let text = format_args!("Copied {} files. Edit them, then run: walkon demo {}\n", names.len(), scene.display());
+        output::print(common, text, &json!({"files": names}))
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct PrintSchema {
+    /// The kind of TOML file
+    #[arg(value_enum)]
+    kind: Kind,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Kind {
+    Scene,
+    Character,
+}
+
+impl PrintSchema {
+    pub(crate) fn run(self) -> Outcome {
+        let schema = match self.kind {
+            Kind::Scene => Scene::json_schema(),
+            Kind::Character => Character::json_schema(),
+        };
+        Ok(std::io::stdout().write_all(schema.as_bytes())?)
+    }
+}

@@ -1,0 +1,26 @@
+//! The scenes that come with walkon.
+
+use walkon::{Error, Result};
+
+type Files = &'static [(&'static str, &'static str)];
+
+macro_rules! files {
+    ($scene:literal: $($name:literal),+) => {
+        ($scene, &[$(($name, include_str!(concat!("../scenes/", $scene, "/", $name)))),+])
+    };
+}
+
+const SCENES: &[(&str, Files)] = &[
+    files!("crossing": "scene.toml", "pupil.toml", "careful.toml", "hasty.toml", "careless.toml", "stroller.toml", "driver.toml"),
+];
+
+/// The names of the built-in scenes.
+pub fn built_in_scenes() -> impl Iterator<Item = &'static str> {
+    SCENES.iter().map(|scene| scene.0)
+}
+
+/// A built-in scene's files, as names and texts. The scene itself is `scene.toml`.
+pub fn built_in_files(scene: &str) -> Result<Files> {
+    let found = SCENES.iter().find(|known| known.0 == scene);
+    found.map(|known| known.1).ok_or_else(|| Error::unknown("built-in scene", scene, built_in_scenes()))
+}

@@ -1,0 +1,291 @@
+//! A scene as it is written. The comments here also become its JSON Schema.
+
+use indexmap::IndexMap;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use walkon::{Located, Positive};
+
+pub(super) const FORMAT: &str = "walkon scene";
+pub(super) const VERSION: u64 = 1;
+
+pub(super) type Text = Located<String>;
+
+/// A walkon scene: a level, the things in it, and what counts.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(title = "walkon scene")]
+pub(super) struct SceneFile {
+    /// "walkon scene"
+    #[serde(rename = "format")]
+    _format: String,
+    /// 1
+    #[serde(rename = "version")]
+    _version: u64,
+    pub(super) title: Option<String>,
+    #[serde(default)]
+    pub(super) about: String,
+    /// Steps a second. The default is 10.
+    pub(super) rate: Option<Positive>,
+    /// How long a run lasts, and the longest that a taught attempt may. The default is 60.
+    pub(super) seconds: Option<Positive>,
+    pub(super) level: Located<LevelFile>,
+    #[serde(default)]
+    pub(super) kinds: IndexMap<String, Located<KindFile>>,
+    #[serde(default)]
+    pub(super) groups: IndexMap<String, Located<GroupFile>>,
+    #[serde(default)]
+    pub(super) rules: Vec<RuleFile>,
+    #[serde(default)]
+    pub(super) events: IndexMap<String, Located<EventFile>>,
+    /// For each key, the actions that it gives the taught character while it is down.
+    #[serde(default)]
+    pub(super) keys: IndexMap<String, IndexMap<String, Text>>,
+    pub(super) teaching: Option<TeachingFile>,
+    #[serde(default)]
+    pub(super) variants: IndexMap<String, VariantFile>,
+}
+
+/// Walkable space: a file, or floors and walls.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct LevelFile {
+    /// WKT, GeoJSON, Moving AI .map, Tiled .tmx, PNG, OBJ or glTF.
+    pub(super) file: Option<Text>,
+    /// Metres for each of the file's units, cells, tiles or pixels.
+    pub(super) unit: Option<Positive>,
+    #[serde(default)]
+    pub(super) origin: [f32; 2],
+    pub(super) up: Option<UpFile>,
+    /// The Tiled layers that block.
+    #[serde(default)]
+    pub(super) blocking: Vec<String>,
+    pub(super) wall_height: Option<Positive>,
+    /// The highest step that can be climbed in 3D geometry.
+    pub(super) step_height: Option<Positive>,
+    #[serde(default)]
+    pub(super) floors: Vec<Located<ShapeFile>>,
+    #[serde(default)]
+    pub(super) walls: Vec<Located<ShapeFile>>,
+    #[serde(default)]
+    pub(super) regions: IndexMap<String, Vec<Located<ShapeFile>>>,
+    /// Later ones lie over earlier ones.
+    #[serde(default)]
+    pub(super) surfaces: IndexMap<String, SurfaceFile>,
+}
+
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum UpFile {
+    Y,
+    Z,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "give a rectangle as [x, y, x, y], or a polygon as [[x, y], [x, y], ...]")]
+pub(super) enum ShapeFile {
+    Rectangle([f32; 4]),
+    Polygon(Vec<[f32; 2]>),
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct SurfaceFile {
+    #[serde(default)]
+    pub(super) shapes: Vec<Located<ShapeFile>>,
+    pub(super) colour: Option<Colour>,
+    /// Draws it as a zebra crossing.
+    #[serde(default)]
+    pub(super) stripes: bool,
+}
+
+/// A colour, as in "#e0503c".
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
+#[serde(try_from = "String")]
+#[schemars(with = "String")]
+pub(crate) struct Colour(pub(crate) [u8; 3]);
+
+impl TryFrom<String> for Colour {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        let digits = text.strip_prefix('#').filter(|digits| digits.len() == 6);
+        let [_, rgb @ ..] = digits
+            .and_then(|digits| u32::from_str_radix(digits, 16).ok())
+            .ok_or("write a colour as in \"#e0503c\"")?
+            .to_be_bytes();
+        Ok(Self(rgb))
+    }
+}
+
+/// How a kind of thing is drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Look {
+    /// A jointed figure.
+    Walker,
+    /// A car.
+    Car,
+    /// A lamp on a pole.
+    Light,
+    /// A box.
+    Box,
+    /// A ball.
+    Ball,
+    /// A cylinder.
+    Cylinder,
+}
+
+/// A kind of thing, which characters see by this name.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct KindFile {
+    /// Without one it is not drawn.
+    pub(super) look: Option<Look>,
+    /// Length, width and height. The default is a person's.
+    pub(super) size: Option<[Positive; 3]>,
+    /// Its things take these in turn.
+    #[serde(default)]
+    pub(super) colours: Vec<Colour>,
+    /// Its colour while an attribute has one of these labels.
+    #[serde(default)]
+    pub(super) tints: IndexMap<String, Colour>,
+    /// Whether bodies bump into it. The default is that they do if it is drawn.
+    pub(super) solid: Option<bool>,
+    /// Whether it is a wall for paths and for sight, as a closed door is.
+    #[serde(default)]
+    pub(super) blocks: bool,
+    /// Each is a starting number or flag, or a list of labels, of which the first is the start.
+    #[serde(default)]
+    pub(super) attributes: IndexMap<String, Located<AttributeFile>>,
+    /// What can be done with it, by the name of a flag or an option among an agent's actions.
+    #[serde(default)]
+    pub(super) offers: IndexMap<String, OfferFile>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "give a number, true or false, or a list of labels")]
+pub(super) enum AttributeFile {
+    Flag(bool),
+    Number(f32),
+    Labels(Vec<String>),
+}
+
+/// In its condition and effects, names are the agent's, and `other` is the object.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct OfferFile {
+    /// The gap within which it can be done. The default is 0.8.
+    pub(super) reach: Option<Positive>,
+    pub(super) when: Option<Text>,
+    #[serde(rename = "do")]
+    pub(super) effects: Vec<Text>,
+}
+
+/// Things of one kind that enter the scene alike.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct GroupFile {
+    /// A character's file. Without one they are objects.
+    pub(super) character: Option<Text>,
+    /// The default is the character's kind, or else the group's name.
+    pub(super) kind: Option<Text>,
+    /// How many there are at the start. The default is 1, or 0 with `every`.
+    pub(super) count: Option<u32>,
+    /// Another enters after between this least and this most seconds.
+    pub(super) every: Option<Located<[f32; 2]>>,
+    pub(super) at: Located<PlaceFile>,
+    /// Where they face, from +x toward +y. The default is toward their goal.
+    pub(super) degrees: Option<f32>,
+    pub(super) goal: Option<Located<PlaceFile>>,
+    #[serde(default)]
+    pub(super) then: Then,
+    /// The least and the most seconds that they rest before they restart or wander on.
+    pub(super) rest: Option<Located<[f32; 2]>>,
+    pub(super) colour: Option<Colour>,
+    /// Effects for each as it enters or restarts.
+    #[serde(default, rename = "do")]
+    pub(super) effects: Vec<Text>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "give [x, y], [x, y, z] or a region's name")]
+pub(super) enum PlaceFile {
+    Flat([f32; 2]),
+    Point([f32; 3]),
+    Region(String),
+}
+
+/// What follows on reaching the goal, or on an event that ends the attempt.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Then {
+    #[default]
+    Stay,
+    Remove,
+    Restart,
+    /// Takes a new goal.
+    Wander,
+}
+
+/// Effects that follow in every step in which a condition holds.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct RuleFile {
+    /// A kind or a group.
+    #[serde(rename = "for")]
+    pub(super) subject: Text,
+    pub(super) when: Text,
+    #[serde(rename = "do")]
+    pub(super) effects: Vec<Text>,
+    /// Only in the step in which the condition begins to hold.
+    #[serde(default)]
+    pub(super) once: bool,
+}
+
+/// Something that counts. It happens when its condition begins to hold, or through `emit`.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct EventFile {
+    /// A kind or a group.
+    #[serde(rename = "for")]
+    pub(super) subject: Option<Text>,
+    pub(super) when: Option<Text>,
+    #[serde(default)]
+    pub(super) reward: f32,
+    /// Whether it ends the attempt.
+    #[serde(default)]
+    pub(super) ends: bool,
+}
+
+/// Who is taught, by whom, and how that is judged.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct TeachingFile {
+    pub(super) group: Text,
+    /// The intention that gets the skill. The default is the character's last.
+    pub(super) intention: Option<Text>,
+    /// A scripted character that is like the group's.
+    pub(super) demonstrator: Text,
+    /// How many attempts it shows. The default is 10.
+    pub(super) attempts: Option<std::num::NonZeroU16>,
+    /// An attempt is good with this event, and none of the failures.
+    pub(super) success: Text,
+    #[serde(default)]
+    pub(super) failures: Vec<Text>,
+    /// Learn only from the senses that matter.
+    #[serde(default)]
+    pub(super) select_senses: bool,
+}
+
+/// The same scene with changes.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct VariantFile {
+    /// Groups that are left out.
+    #[serde(default)]
+    pub(super) without: Vec<Text>,
+    /// Other characters for some groups.
+    #[serde(default)]
+    pub(super) characters: IndexMap<String, Text>,
+}

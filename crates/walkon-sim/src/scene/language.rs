@@ -1,0 +1,230 @@
+//! The words of a scene's conditions and effects.
+
+use walkon::{Error, Expression, Result, Vocabulary};
+
+use super::{Parts, Place};
+
+pub(crate) type Condition = Expression<Term>;
+
+/// Whose property is meant.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Whose {
+    Own,
+    /// What `near`, `touching` or `sees` found last, or the object of an offer.
+    Other,
+    Carried,
+    /// The nearest of a kind.
+    Nearest(usize),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Property {
+    Attribute(usize),
+    Action(String),
+    Speed,
+    Distance,
+    Position(usize),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Term {
+    Property(Whose, Property),
+    /// A kind within a gap.
+    Near(usize, f32),
+    /// A kind within a range and half an angle.
+    Sees(usize, f32, f32),
+    In(String),
+    Entered(String),
+    On(usize),
+    Carrying(Option<usize>),
+    /// Seconds since an attribute changed, or since the attempt began.
+    Timer(Option<usize>),
+    /// True about this many times a second.
+    Chance(f32),
+    Count(usize),
+    Arrived,
+    Time,
+}
+
+#[derive(Debug)]
+pub(crate) enum Effect {
+    Set(Whose, usize, Condition),
+    Add(Whose, usize, Condition),
+    Carry(Whose),
+    Drop,
+    /// One of a group, at its own place or here.
+    Spawn(usize, bool),
+    Remove(Whose),
+    Emit(usize),
+    GoTo(Place),
+    Follow(Whose),
+}
+
+/// Bodies touch within this gap.
+const TOUCH: f32 = 0.05;
+const CALLS: &str = "near(KIND, METRES), touching(KIND), sees(KIND, METRES, DEGREES), in(REGION), entered(REGION), \
+    on(SURFACE), carrying(KIND), timer(ATTRIBUTE), chance(TIMES_A_SECOND) and count(KIND)";
+const EFFECTS: &str = "set NAME = VALUE, add NAME AMOUNT, carry other, drop, spawn GROUP, spawn GROUP here, \
+    remove self, remove other, emit EVENT and goto REGION";
+
+pub(super) struct Language<'a> {
+    pub(super) parts: &'a Parts,
+    pub(super) groups: &'a [String],
+}
+
+pub(super) fn find<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a str> + Clone) -> Result<usize> {
+    known.clone().position(|known| known == name).ok_or_else(|| Error::unknown(what, name, known))
+}
+
+impl Language<'_> {
+    pub(super) fn kind(&self, name: &str) -> Result<usize> {
+        find("kind", name, self.parts.kinds.keys().map(String::as_str))
+    }
+
+    pub(super) fn event(&self, name: &str) -> Result<usize> {
+        find("event", name, self.parts.events.keys().map(String::as_str))
+    }
+
+    pub(super) fn region(&self, name: &str) -> Result<String> {
+        let level = &self.parts.level;
+        find("region", name, level.regions().iter().chain(level.surfaces()).map(|region| region.name()))
+            .map(|_| name.to_owned())
+    }
+
+    fn attribute(&self, name: &str) -> Result<usize> {
+        find("attribute", name, self.parts.attributes.keys().map(String::as_str))
+    }
+
+    fn branches(&self) -> impl Iterator<Item = &walkon::Branch> + Clone {
+        self.parts.characters.iter().flat_map(|character| &character.schema().actions)
+    }
+
+    fn whose(&self, name: &str) -> Result<Whose> {
+        Ok(match name {
+            "self" => Whose::Own,
+            "other" => Whose::Other,
+            "carried" => Whose::Carried,
+            _ => Whose::Nearest(self.kind(name)?),
+        })
+    }
+
+    /// Splits `light.colour` into whose it is and its name.
+    fn owned<'t>(&self, text: &'t str) -> Result<(Whose, &'t str)> {
+        text.split_once('.').map_or(Ok((Whose::Own, text)), |(whose, name)| Ok((self.whose(whose)?, name)))
+    }
+
+    fn property(&self, name: &str) -> Result<Property> {
+        Ok(match (self.attribute(name), name) {
+            (Ok(attribute), _) => Property::Attribute(attribute),
+            _ if self.branches().any(|branch| branch.name == name) => Property::Action(name.to_owned()),
+            (_, "speed") => Property::Speed,
+            (_, "distance") => Property::Distance,
+            (_, "x" | "y" | "z") => Property::Position(usize::from(name.as_bytes()[0] - b'x')),
+            _ => {
+                let declared =
+                    self.parts.attributes.keys().chain(self.branches().map(|branch| &branch.name)).map(String::as_str);
+                let known: indexmap::IndexSet<_> = declared
+                    .chain(["speed", "distance", "x", "y", "z", "arrived", "carrying", "timer", "time"])
+                    .collect();
+                return Err(Error::unknown("attribute or action", name, known));
+            }
+        })
+    }
+
+    pub(super) fn condition(&mut self, text: &str) -> Result<Condition> {
+        Expression::parse(text, self)
+    }
+
+    pub(super) fn effect(&mut self, text: &str) -> Result<Effect> {
+        let malformed = || Error::invalid(format!("{text:?} is not an effect; the effects are {EFFECTS}"));
+        let (verb, rest) = text.trim().split_once(' ').map_or((text.trim(), ""), |(verb, rest)| (verb, rest.trim()));
+        Ok(match verb {
+            "set" | "add" => {
+                let (target, value) = rest.split_once(if verb == "set" { '=' } else { ' ' }).ok_or_else(malformed)?;
+                let (whose, name) = self.owned(target.trim())?;
+                let attribute = self.attribute(name)?;
+                let value = match (self.parts.attributes[attribute].is_empty(), verb) {
+                    (true, _) => self.condition(value)?,
+                    // A label can also be copied from another thing.
+                    (false, "set") if value.contains('.') => self.condition(value)?,
+                    (false, "set") => Expression::constant(self.label(
+                        &Term::Property(whose, Property::Attribute(attribute)),
+                        value.trim().trim_matches('\''),
+                    )?),
+                    (false, _) => {
+                        return Err(Error::invalid(format!("{name:?} holds labels, so nothing can be added to it")));
+                    }
+                };
+                if verb == "set" { Effect::Set(whose, attribute, value) } else { Effect::Add(whose, attribute, value) }
+            }
+            "carry" if !rest.is_empty() => Effect::Carry(self.whose(rest)?),
+            "drop" if rest.is_empty() => Effect::Drop,
+            "spawn" => {
+                let name = rest.strip_suffix(" here");
+                Effect::Spawn(
+                    find("group", name.unwrap_or(rest).trim(), self.groups.iter().map(String::as_str))?,
+                    name.is_some(),
+                )
+            }
+            "remove" if !rest.is_empty() => Effect::Remove(self.whose(rest)?),
+            "emit" => Effect::Emit(self.event(rest)?),
+            "goto" => match self.region(rest) {
+                Ok(region) => Effect::GoTo(Place::Region(region)),
+                Err(error) => Effect::Follow(self.whose(rest).map_err(|_| error)?),
+            },
+            _ => return Err(malformed()),
+        })
+    }
+}
+
+impl Vocabulary for Language<'_> {
+    type Term = Term;
+
+    fn term(&mut self, name: &str, arguments: &[&str]) -> Result<Term> {
+        let number = |text: &str| {
+            let parsed = text.parse::<f32>().ok().filter(|number| *number < 1e6);
+            parsed.ok_or_else(|| Error::invalid(format!("{text:?} must be a number in {name}(...)")))
+        };
+        Ok(match (name, arguments) {
+            ("near", [kind, gap]) => Term::Near(self.kind(kind)?, number(gap)?),
+            ("touching", [kind]) => Term::Near(self.kind(kind)?, TOUCH),
+            ("sees", [kind, range, degrees]) => {
+                Term::Sees(self.kind(kind)?, number(range)?, 0.5 * number(degrees)?.to_radians())
+            }
+            ("in", [region]) => Term::In(self.region(region)?),
+            ("entered", [region]) => Term::Entered(self.region(region)?),
+            ("on", [surface]) => {
+                Term::On(find("surface", surface, self.parts.level.surfaces().iter().map(|surface| surface.name()))?)
+            }
+            ("carrying", [] | [_]) => Term::Carrying(arguments.first().map(|kind| self.kind(kind)).transpose()?),
+            ("timer", [] | [_]) => Term::Timer(arguments.first().map(|name| self.attribute(name)).transpose()?),
+            ("chance", [rate]) => Term::Chance(number(rate)?),
+            ("count", [kind]) => Term::Count(self.kind(kind)?),
+            ("arrived", []) => Term::Arrived,
+            ("time", []) => Term::Time,
+            (_, []) => self.owned(name).and_then(|(whose, name)| Ok(Term::Property(whose, self.property(name)?)))?,
+            _ => return Err(Error::invalid(format!("{name}({}) is none of {CALLS}", arguments.join(", ")))),
+        })
+    }
+
+    fn label(&mut self, term: &Term, word: &str) -> Result<f32> {
+        let words = &self.parts.words;
+        let labels: Vec<_> = match term {
+            Term::Property(_, Property::Attribute(at)) => {
+                self.parts.attributes[*at].iter().map(|&label| words[label].clone()).collect()
+            }
+            Term::Property(_, Property::Action(name)) => {
+                let choices = self
+                    .branches()
+                    .filter(|branch| branch.name == *name && matches!(branch.kind, walkon::BranchKind::Choice(_)));
+                choices.flat_map(walkon::Branch::labels).collect::<indexmap::IndexSet<_>>().into_iter().collect()
+            }
+            _ => Vec::new(),
+        };
+        if labels.is_empty() {
+            return find("value", word, ["false", "true"].into_iter()).map(|at| at as f32);
+        }
+        let known = words.get_index_of(word).filter(|_| labels.iter().any(|label| label == word));
+        known.map(|at| at as f32).ok_or_else(|| Error::unknown("label", word, labels))
+    }
+}

@@ -1,0 +1,208 @@
+//! A scene: a level, kinds of things, the groups in which they enter, rules and events.
+
+mod compile;
+pub(crate) mod file;
+pub(crate) mod language;
+mod level;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use indexmap::{IndexMap, IndexSet};
+use walkon::{Character, Error, Folder, Level, Result};
+
+pub use file::Look;
+use file::{Colour, SceneFile, Then};
+use language::{Condition, Effect};
+
+use crate::Teaching;
+
+/// A scene for the simulator. It never changes, and clones share most of it.
+#[derive(Clone, Debug)]
+pub struct Scene {
+    pub(crate) parts: Arc<Parts>,
+    pub(crate) groups: Vec<Group>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Parts {
+    pub(crate) folder: Folder,
+    pub(crate) title: String,
+    pub(crate) about: String,
+    pub(crate) rate: f32,
+    pub(crate) seconds: f32,
+    pub(crate) level: Level,
+    pub(crate) paints: Vec<Paint>,
+    pub(crate) kinds: IndexMap<String, Kind>,
+    /// Each attribute's labels, as positions in `words`. A number has none.
+    pub(crate) attributes: IndexMap<String, Vec<usize>>,
+    pub(crate) words: IndexSet<String>,
+    pub(crate) characters: Vec<Character>,
+    pub(crate) rules: Vec<Rule>,
+    pub(crate) events: IndexMap<String, Consequence>,
+    /// Each key's actions. NaN leaves one to other keys.
+    pub(crate) keys: IndexMap<String, Vec<f32>>,
+    pub(crate) teaching: Option<Teaching>,
+    pub(crate) variants: IndexMap<String, Vec<Group>>,
+}
+
+/// How a surface is drawn.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Paint {
+    /// The surface's name in the level.
+    pub surface: String,
+    /// Red, green and blue.
+    pub colour: [u8; 3],
+    /// Whether it is a zebra crossing.
+    pub stripes: bool,
+}
+
+#[derive(Debug)]
+pub(crate) struct Kind {
+    pub(crate) look: Option<Look>,
+    pub(crate) size: [f32; 3],
+    pub(crate) colours: Vec<Colour>,
+    pub(crate) tints: IndexMap<String, Colour>,
+    pub(crate) solid: bool,
+    pub(crate) blocks: bool,
+    /// Its attributes, and what they start as.
+    pub(crate) start: Vec<(usize, f32)>,
+    pub(crate) offers: Vec<Offer>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Offer {
+    pub(crate) verb: String,
+    pub(crate) reach: f32,
+    pub(crate) when: Condition,
+    pub(crate) effects: Vec<Effect>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Group {
+    pub(crate) name: String,
+    pub(crate) kind: usize,
+    pub(crate) character: Option<Character>,
+    pub(crate) count: u32,
+    pub(crate) every: Option<[f32; 2]>,
+    pub(crate) at: Place,
+    pub(crate) heading: Option<f32>,
+    pub(crate) goal: Option<Place>,
+    pub(crate) then: Then,
+    pub(crate) rest: [f32; 2],
+    pub(crate) colour: Option<Colour>,
+    pub(crate) effects: Arc<[Effect]>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Place {
+    Point([f32; 3]),
+    Region(String),
+}
+
+#[derive(Debug)]
+pub(crate) struct Rule {
+    /// For each group, whether the rule is for it.
+    pub(crate) groups: Vec<bool>,
+    pub(crate) when: Condition,
+    pub(crate) effects: Vec<Effect>,
+    pub(crate) once: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Consequence {
+    pub(crate) reward: f32,
+    pub(crate) ends: bool,
+}
+
+impl Scene {
+    /// Reads a scene's TOML file, a folder that holds `scene.toml`, or a built-in scene by its name.
+    /// A built-in name means the built-in scene; write `./crossing` for a folder of that name.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let (folder, name) = match crate::built_in_files(&path.to_string_lossy()) {
+            Ok(files) => (Folder::embedded(files), "scene.toml".to_owned()),
+            Err(error) if !path.exists() => {
+                return Err(Error::invalid(format!("there is no such file, and {error}")).in_file(path));
+            }
+            Err(_) if path.is_dir() => Folder::around(path.join("scene.toml")),
+            Err(_) => Folder::around(path),
+        };
+        compile::scene(folder, &name)
+    }
+
+    /// The JSON Schema of scene files, for editors.
+    pub fn json_schema() -> String {
+        format!("{:#}\n", schemars::schema_for!(SceneFile).as_value())
+    }
+
+    /// Its title.
+    pub fn title(&self) -> &str {
+        &self.parts.title
+    }
+
+    /// What it is about.
+    pub fn about(&self) -> &str {
+        &self.parts.about
+    }
+
+    /// Steps a second.
+    pub fn rate(&self) -> f32 {
+        self.parts.rate
+    }
+
+    /// How long a run lasts.
+    pub fn seconds(&self) -> f32 {
+        self.parts.seconds
+    }
+
+    /// Its level, without the things that block.
+    pub fn level(&self) -> &Level {
+        &self.parts.level
+    }
+
+    /// How its surfaces are drawn, the lowest first.
+    pub fn paints(&self) -> &[Paint] {
+        &self.parts.paints
+    }
+
+    /// The events that count.
+    pub fn events(&self) -> impl Iterator<Item = &str> {
+        self.parts.events.keys().map(String::as_str)
+    }
+
+    /// The keys for playing the taught character.
+    pub fn keys(&self) -> impl Iterator<Item = &str> {
+        self.parts.keys.keys().map(String::as_str)
+    }
+
+    /// The names of its variants.
+    pub fn variants(&self) -> impl Iterator<Item = &str> {
+        self.parts.variants.keys().map(String::as_str)
+    }
+
+    /// The scene as it was written, with one variant's changes.
+    pub fn variant(&self, name: &str) -> Result<Self> {
+        let groups = self.parts.variants.get(name).ok_or_else(|| Error::unknown("variant", name, self.variants()))?;
+        Ok(Self { parts: self.parts.clone(), groups: groups.clone() })
+    }
+
+    /// A character from the scene's folder.
+    pub fn character(&self, name: &str) -> Result<Character> {
+        let known = self.parts.characters.iter().find(|character| character.name() == name);
+        known.map_or_else(|| Character::open(&self.parts.folder, name), |known| Ok(known.clone()))
+    }
+
+    /// The scene with another character for one group.
+    pub fn with_character(&self, group: &str, character: &Character) -> Result<Self> {
+        let mut scene = self.clone();
+        scene.groups[self.group(group)?].character = Some(character.clone());
+        Ok(scene)
+    }
+
+    pub(crate) fn group(&self, name: &str) -> Result<usize> {
+        let names = || self.groups.iter().map(|group| &group.name);
+        names().position(|known| known == name).ok_or_else(|| Error::unknown("group", name, names()))
+    }
+}

@@ -1,0 +1,168 @@
+//! Rules, offers and what they bring about.
+
+use walkon::{BranchKind, Id, Result};
+
+use super::conditions::Viewpoint;
+use super::physics::ahead_of;
+use super::{Event, Simulation};
+use crate::scene::language::{Condition, Effect};
+
+impl Simulation {
+    /// Asks something from the viewpoint of `own`, if that is still there.
+    fn ask<T>(&mut self, own: Id, other: Option<Id>, question: impl FnOnce(&mut Viewpoint) -> T) -> Option<T> {
+        let mut viewpoint =
+            Viewpoint { simulation: self, own: self.thing(own)?, other, random: self.state.random.clone() };
+        let answer = question(&mut viewpoint);
+        self.state.random = viewpoint.random;
+        Some(answer)
+    }
+
+    /// Whether a condition holds, and what it left as `other`.
+    fn test(&mut self, condition: &Condition, own: Id, other: Option<Id>) -> (bool, Option<Id>) {
+        self.ask(own, other, |viewpoint| (condition.holds(&mut |term| viewpoint.look_up(term)), viewpoint.other))
+            .unwrap_or_default()
+    }
+
+    pub(super) fn apply_rules(&mut self) -> Result<()> {
+        let parts = self.scene.parts.clone();
+        for (number, rule) in parts.rules.iter().enumerate() {
+            for at in 0..self.state.things.len() {
+                let subject = self.state.things[at]
+                    .as_ref()
+                    .filter(|thing| rule.groups[thing.group] && thing.rests_until.is_none());
+                let Some((id, held)) = subject.map(|thing| (thing.id, thing.held[number])) else { continue };
+                let (holds, other) = self.test(&rule.when, id, None);
+                self.thing_mut(id).into_iter().for_each(|thing| thing.held[number] = holds);
+                if holds && !(rule.once && held) {
+                    self.apply(&rule.effects, id, other, true)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Tells each agent what it could do now, as its value `offer`, and does what it has just chosen to.
+    pub(super) fn make_offers(&mut self) -> Result<()> {
+        let parts = self.scene.parts.clone();
+        let offers =
+            || parts.kinds.values().enumerate().flat_map(|(at, kind)| kind.offers.iter().map(move |offer| (at, offer)));
+        for at in (0..self.commands.len()).take_while(|_| offers().next().is_some()) {
+            let (command, mut open) = (self.commands[at], None);
+            for (kind, offer) in offers() {
+                let object =
+                    self.ask(command.id, None, |viewpoint| viewpoint.nearest(kind, offer.reach, |_| true)).flatten();
+                if object.is_none() || !self.test(&offer.when, command.id, object).0 {
+                    continue;
+                }
+                match command.decided && self.does(command.id, &offer.verb) {
+                    true => self.apply(&offer.effects, command.id, object, true)?,
+                    false => open = open.or(Some(&offer.verb)),
+                }
+            }
+            if self.thing(command.id).is_some() {
+                self.population.set_label(command.id, "offer", open.map_or("none", String::as_str))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether an agent has the flag of this name set, or has chosen the option of this name.
+    fn does(&self, id: Id, verb: &str) -> bool {
+        let character = self.thing(id).and_then(|thing| self.scene.groups[thing.group].character.as_ref());
+        let mut actions = character
+            .iter()
+            .flat_map(|character| &character.schema().actions)
+            .zip(self.population.action(id).unwrap_or_default());
+        actions.any(|(branch, &value)| match &branch.kind {
+            BranchKind::Choice(options) => options.get(value as usize).is_some_and(|option| option == verb),
+            _ => branch.name == verb && value != 0.0,
+        })
+    }
+
+    pub(super) fn apply(&mut self, effects: &[Effect], own: Id, other: Option<Id>, may_spawn: bool) -> Result<()> {
+        for effect in effects {
+            let Some(body) = self.thing(own).map(|thing| thing.body) else { break };
+            let mut find = |whose| self.ask(own, other, |viewpoint| viewpoint.find(whose)).flatten();
+            match effect {
+                Effect::Set(whose, attribute, value) | Effect::Add(whose, attribute, value) => {
+                    let Some(id) = find(*whose) else { continue };
+                    let value = self
+                        .ask(own, other, |viewpoint| value.value(&mut |term| viewpoint.look_up(term)))
+                        .unwrap_or(f32::NAN);
+                    let old = self
+                        .thing(id)
+                        .and_then(|thing| thing.attributes[*attribute])
+                        .filter(|_| matches!(effect, Effect::Add(..)));
+                    self.set_attribute(id, *attribute, value + old.map_or(0.0, |old| old.0))?;
+                }
+                Effect::Carry(whose) => find(*whose).map_or(Ok(()), |load| self.pick_up(own, load))?,
+                Effect::Drop => self.drop_load(own)?,
+                Effect::Spawn(group, here) => self.spawn(*group, (*here && may_spawn).then_some(body))?,
+                Effect::Remove(whose) => find(*whose).map_or(Ok(()), |id| self.remove(id))?,
+                Effect::Emit(event) => self.emit(*event, own)?,
+                Effect::GoTo(place) => self.draw(place, body.radius).and_then(|goal| self.send(own, goal))?,
+                Effect::Follow(whose) => {
+                    let goal = find(*whose).and_then(|id| Some(self.thing(id)?.body.position));
+                    self.send(own, goal)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn send(&mut self, id: Id, goal: Option<[f32; 3]>) -> Result<()> {
+        if goal.is_some() && self.is_agent(id) { self.population.set_goal(id, goal) } else { Ok(()) }
+    }
+
+    /// A value that is missing changes nothing.
+    pub(super) fn set_attribute(&mut self, id: Id, attribute: usize, value: f32) -> Result<()> {
+        let (parts, now) = (self.scene.parts.clone(), self.seconds());
+        let is_new = |slot: &&mut Option<(f32, f64)>| value.is_finite() && slot.is_none_or(|old| old.0 != value);
+        let Some(slot) = self.thing_mut(id).map(|thing| &mut thing.attributes[attribute]).filter(is_new) else {
+            return Ok(());
+        };
+        *slot = Some((value, now));
+        let Some((name, labels)) = parts.attributes.get_index(attribute) else { return Ok(()) };
+        match parts.words.get_index(value as usize).filter(|_| !labels.is_empty()) {
+            Some(label) => self.population.set_label(id, name, label),
+            None => self.population.set_value(id, name, value),
+        }
+    }
+
+    fn pick_up(&mut self, own: Id, load: Id) -> Result<()> {
+        if own == load || !self.is_agent(own) || self.thing(load).is_none_or(|load| load.is_carried) {
+            return Ok(());
+        }
+        self.drop_load(own)?;
+        self.thing_mut(load).into_iter().for_each(|load| load.is_carried = true);
+        self.thing_mut(own).into_iter().for_each(|thing| thing.carries = Some(load));
+        self.population.set_value(own, "carrying", 1.0)
+    }
+
+    pub(super) fn drop_load(&mut self, own: Id) -> Result<()> {
+        let Some((load, body)) = self.thing_mut(own).and_then(|thing| Some((thing.carries.take()?, thing.body))) else {
+            return Ok(());
+        };
+        self.thing_mut(load).into_iter().for_each(|load| load.is_carried = false);
+        self.place(load, ahead_of(&body, 0.0), body.heading)?;
+        self.population.set_value(own, "carrying", 0.0)
+    }
+
+    fn emit(&mut self, event: usize, id: Id) -> Result<()> {
+        let parts = self.scene.parts.clone();
+        let (Some((name, consequence)), Some(thing)) = (parts.events.get_index(event), self.thing_mut(id)) else {
+            return Ok(());
+        };
+        thing.is_ending |= consequence.ends;
+        if !thing.happened.contains(&event) {
+            thing.happened.push(event);
+        }
+        let group = thing.group;
+        self.events.push(Event { name: name.clone(), id, group: self.scene.groups[group].name.clone() });
+        if consequence.reward != 0.0 && self.is_agent(id) {
+            self.population.reward(id, consequence.reward)
+        } else {
+            Ok(())
+        }
+    }
+}

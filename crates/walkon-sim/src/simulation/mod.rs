@@ -1,0 +1,275 @@
+//! A scene while it runs.
+
+mod comings;
+mod conditions;
+mod effects;
+mod physics;
+mod save;
+
+use serde::{Deserialize, Serialize};
+use walkon::{Body, Command, Error, Id, ObstacleId, Population, PopulationOptions, Random, Result};
+
+use crate::scene::{Kind, Look, Scene};
+
+/// No more things enter a scene than this.
+pub(crate) const MOST_THINGS: usize = 200_000;
+
+/// A scene while it runs. The same scene, options and calls give the same run.
+#[derive(Debug)]
+pub struct Simulation {
+    scene: Scene,
+    population: Population,
+    state: State,
+    events: Vec<Event>,
+    attempts: Vec<Attempt>,
+    commands: Vec<Command>,
+    /// What was placed since the population last sorted its bodies.
+    placed: Vec<Id>,
+    /// The farthest that anything has moved since then.
+    moved: f32,
+}
+
+/// All that changes, beside the population.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct State {
+    steps: u64,
+    random: Random,
+    /// How many things have ever entered.
+    entered: u64,
+    /// For each group: how many are waiting for room to enter, and when the next is due.
+    queues: Vec<(u32, f64)>,
+    /// By their ids' indices.
+    things: Vec<Option<Thing>>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Thing {
+    id: Id,
+    number: u64,
+    group: usize,
+    body: Body,
+    /// Where it was one step ago.
+    before: [f32; 3],
+    /// For each attribute that it has: its value, and when that last changed.
+    attributes: Vec<Option<(f32, f64)>>,
+    /// For each rule, whether its condition held in the last step.
+    held: Vec<bool>,
+    carries: Option<Id>,
+    is_carried: bool,
+    /// When its attempt began, how long it has stood still in it, and what happened.
+    began: f64,
+    stood: f32,
+    happened: Vec<usize>,
+    is_ending: bool,
+    rests_until: Option<f64>,
+    #[serde(skip)]
+    obstacle: Option<ObstacleId>,
+}
+
+/// Something that counts, as it happens.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Event {
+    /// Its name in the scene.
+    pub name: String,
+    /// To whom it happened.
+    pub id: Id,
+    /// That one's group.
+    pub group: String,
+}
+
+/// One agent's way from its start to its goal, or to an event that ends it.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Attempt {
+    /// The agent's group.
+    pub group: String,
+    /// How long it took.
+    pub seconds: f32,
+    /// For how much of that the agent stood still.
+    pub waited: f32,
+    /// The events that happened to it, each once.
+    pub events: Vec<String>,
+}
+
+/// A thing, as it can be drawn.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Sighted<'a> {
+    /// Its id in the population.
+    pub id: Id,
+    /// Counts the things that entered, from 1.
+    pub number: u64,
+    /// Its kind.
+    pub kind: &'a str,
+    /// Its group.
+    pub group: &'a str,
+    /// Whether it has a character.
+    pub is_agent: bool,
+    /// Where it is.
+    pub body: Body,
+    /// `None` if it is not drawn.
+    pub look: Option<Look>,
+    /// Length, width and height.
+    pub size: [f32; 3],
+    /// Red, green and blue.
+    pub colour: [u8; 3],
+}
+
+impl Simulation {
+    /// The scene at its start.
+    pub fn new(scene: &Scene, options: PopulationOptions) -> Result<Self> {
+        let mut simulation = Self::empty(scene, options)?;
+        simulation.admit()?;
+        Ok(simulation)
+    }
+
+    fn empty(scene: &Scene, options: PopulationOptions) -> Result<Self> {
+        let mut random = Random::new(options.seed, 0);
+        let first = |group: &crate::scene::Group| {
+            (group.count, f64::from(group.every.map_or(0.0, |every| every[1] * random.uniform())))
+        };
+        let queues = scene.groups.iter().map(first).collect();
+        let mut population = Population::new(options)?;
+        population.set_level(scene.level().clone());
+        let state = State { steps: 0, random, entered: 0, queues, things: Vec::new() };
+        Ok(Self {
+            scene: scene.clone(),
+            population,
+            state,
+            events: Vec::new(),
+            attempts: Vec::new(),
+            commands: Vec::new(),
+            placed: Vec::new(),
+            moved: 0.0,
+        })
+    }
+
+    /// Runs one step: agents decide, bodies move, rules and events follow, and things come and go.
+    pub fn step(&mut self) -> Result<()> {
+        self.events.clear();
+        self.attempts.clear();
+        self.placed.clear();
+        self.commands.clear();
+        self.commands.extend(self.population.step(self.scene.rate().recip())?);
+        self.state.steps += 1;
+        self.move_bodies()?;
+        self.make_offers()?;
+        self.apply_rules()?;
+        self.end_attempts()?;
+        self.admit()
+    }
+
+    /// Seconds since the start.
+    pub fn seconds(&self) -> f64 {
+        self.state.steps as f64 / f64::from(self.scene.rate())
+    }
+
+    /// Its scene.
+    pub fn scene(&self) -> &Scene {
+        &self.scene
+    }
+
+    /// Its agents and objects, to ask what they sense and why they act.
+    pub fn population(&self) -> &Population {
+        &self.population
+    }
+
+    /// The same, to record, force, teach and reward them. Leave adding, moving and removing to the scene.
+    pub fn population_mut(&mut self) -> &mut Population {
+        &mut self.population
+    }
+
+    /// What happened in the last step.
+    pub fn events(&self) -> &[Event] {
+        &self.events
+    }
+
+    /// The attempts that ended in the last step.
+    pub fn attempts(&self) -> &[Attempt] {
+        &self.attempts
+    }
+
+    /// Everything that is in the scene now.
+    pub fn things(&self) -> impl Iterator<Item = Sighted<'_>> {
+        let parts = &self.scene.parts;
+        self.state.things.iter().flatten().filter_map(|thing| {
+            let group = &self.scene.groups[thing.group];
+            let (name, kind) = parts.kinds.get_index(group.kind)?;
+            let tint = parts.attributes.keys().find_map(|name| kind.tints.get(self.label(thing.id, name)?));
+            let in_turn = kind.colours.get(thing.number as usize % kind.colours.len().max(1));
+            let colour = tint.or(group.colour.as_ref()).or(in_turn).map_or([150, 160, 175], |colour| colour.0);
+            let Thing { id, number, body, .. } = *thing;
+            Some(Sighted {
+                id,
+                number,
+                kind: name,
+                group: &group.name,
+                is_agent: group.character.is_some(),
+                body,
+                look: kind.look,
+                size: kind.size,
+                colour,
+            })
+        })
+    }
+
+    /// An attribute that is a number or a flag.
+    pub fn value(&self, id: Id, attribute: &str) -> Option<f32> {
+        Some(self.thing(id)?.attributes[self.scene.parts.attributes.get_index_of(attribute)?]?.0)
+    }
+
+    /// An attribute that is a label.
+    pub fn label(&self, id: Id, attribute: &str) -> Option<&str> {
+        let (parts, value) = (&self.scene.parts, self.value(id, attribute)?);
+        parts.words.get_index(value as usize).filter(|_| !parts.attributes[attribute].is_empty()).map(String::as_str)
+    }
+
+    /// What can be done with a thing.
+    pub fn offers(&self, id: Id) -> impl Iterator<Item = &str> {
+        self.thing(id).into_iter().flat_map(|thing| &self.kind_of(thing).offers).map(|offer| offer.verb.as_str())
+    }
+
+    /// Plays an agent of the taught character with the scene's keys that are down. An action that
+    /// no key sets is its first option, or 0. [`Population::force`] with `None` lets go again.
+    pub fn press(&mut self, id: Id, keys: &[&str]) -> Result<()> {
+        let mut action = vec![0.0; self.population.action(id)?.len()];
+        for key in keys {
+            let given = self
+                .scene
+                .parts
+                .keys
+                .get(&key.to_lowercase())
+                .ok_or_else(|| Error::unknown("key", key, self.scene.keys()))?;
+            action
+                .iter_mut()
+                .zip(given)
+                .filter(|(_, given)| !given.is_nan())
+                .for_each(|(value, given)| *value = *given);
+        }
+        self.population.force(id, Some(&action))
+    }
+
+    fn thing(&self, id: Id) -> Option<&Thing> {
+        self.state.things.get(id.index())?.as_ref().filter(|thing| thing.id == id)
+    }
+
+    fn thing_mut(&mut self, id: Id) -> Option<&mut Thing> {
+        self.state.things.get_mut(id.index())?.as_mut().filter(|thing| thing.id == id)
+    }
+
+    fn kind_of(&self, thing: &Thing) -> &Kind {
+        &self.scene.parts.kinds[self.scene.groups[thing.group].kind]
+    }
+
+    /// Visits the things of a kind that may be within `gap` of a body of `length` at `position`.
+    fn around(&self, kind: usize, position: [f32; 3], length: f32, gap: f32, mut visit: impl FnMut(&Thing)) {
+        let Some((name, kind)) = self.scene.parts.kinds.get_index(kind) else { return };
+        let reach = gap + self.moved + 0.5 * (length + kind.size[0].max(kind.size[1]));
+        self.population.near(name, position, reach, |id, _| {
+            self.thing(id).filter(|thing| !thing.is_carried).into_iter().for_each(&mut visit)
+        });
+    }
+}

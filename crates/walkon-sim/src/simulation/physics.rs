@@ -1,0 +1,159 @@
+//! Moving bodies: along the floor, never through walls, and pushing each other apart.
+
+use walkon::{Body, Result};
+
+use super::{Simulation, Thing};
+
+/// A body this many times as bulky as another is not pushed by it.
+const OUTWEIGHS: f32 = 4.0;
+/// Below this speed an agent counts as waiting.
+const STANDING: f32 = 0.1;
+
+/// A body seen from above: a segment, thickened by a radius.
+#[derive(Clone, Copy)]
+pub(super) struct Capsule {
+    centre: [f32; 2],
+    /// From the centre to one end of the segment.
+    half: [f32; 2],
+    radius: f32,
+    heights: [f32; 2],
+}
+
+pub(super) fn length([x, y]: [f32; 2]) -> f32 {
+    (x * x + y * y).sqrt()
+}
+
+impl Capsule {
+    pub(super) fn new(body: &Body, [long, wide, high]: [f32; 3]) -> Self {
+        let ([x, y, z], reach) = (body.position, 0.5 * (long - wide).abs());
+        let (sin, cos) = if reach > 0.0 { libm::sincosf(body.heading) } else { (0.0, 1.0) };
+        let half = if long >= wide { [reach * cos, reach * sin] } else { [-reach * sin, reach * cos] };
+        Self { centre: [x, y], half, radius: 0.5 * long.min(wide), heights: [z, z + high] }
+    }
+
+    fn nearest_to(&self, [x, y]: [f32; 2]) -> [f32; 2] {
+        let [dx, dy] = self.half;
+        let share =
+            (((x - self.centre[0]) * dx + (y - self.centre[1]) * dy) / (dx * dx + dy * dy).max(1e-12)).clamp(-1.0, 1.0);
+        [self.centre[0] + share * dx, self.centre[1] + share * dy]
+    }
+
+    /// The room between the two, which is negative if they overlap, and the way from `other` to this one.
+    pub(super) fn gap(&self, other: &Self) -> (f32, [f32; 2]) {
+        let own = self.nearest_to(other.nearest_to(self.nearest_to(other.centre)));
+        let others = other.nearest_to(own);
+        let away = [own[0] - others[0], own[1] - others[1]];
+        let apart = (self.heights[0] - other.heights[1]).max(other.heights[0] - self.heights[1]);
+        let gap = length(away) - self.radius - other.radius;
+        (if apart > 0.0 { length([gap.max(0.0), apart]) } else { gap }, away.map(|part| part / length(away).max(1e-9)))
+    }
+}
+
+impl Simulation {
+    pub(super) fn capsule(&self, thing: &Thing) -> Capsule {
+        Capsule::new(&thing.body, self.kind_of(thing).size)
+    }
+
+    pub(super) fn move_bodies(&mut self) -> Result<()> {
+        let seconds = self.scene.rate().recip();
+        self.moved = 0.0;
+        for at in 0..self.commands.len() {
+            let command = self.commands[at];
+            let Some(thing) = self.thing_mut(command.id) else { continue };
+            (thing.before, thing.body.heading, thing.body.velocity) =
+                (thing.body.position, command.heading, command.velocity);
+            if thing.rests_until.is_none() && !thing.is_carried {
+                self.shift(command.id, [command.velocity[0] * seconds, command.velocity[1] * seconds])?;
+            }
+        }
+        for _ in 0..3 {
+            let pushes: Vec<_> = self
+                .commands
+                .iter()
+                .filter_map(|command| Some((command.id, self.push_on(self.thing(command.id)?)?)))
+                .collect();
+            pushes.iter().try_for_each(|&(id, push)| self.shift(id, push))?;
+            if pushes.is_empty() {
+                break;
+            }
+        }
+        for at in 0..self.commands.len() {
+            let id = self.commands[at].id;
+            let Some(thing) = self.thing_mut(id) else { continue };
+            let made = [0, 1, 2].map(|axis| (thing.body.position[axis] - thing.before[axis]) / seconds);
+            // Being shoved moves a body, but does not set it running.
+            let scale = (thing.body.speed() / length([made[0], made[1]]).max(1e-9)).min(1.0);
+            thing.body.velocity = made.map(|part| part * scale);
+            thing.stood += if thing.body.speed() < STANDING { seconds } else { 0.0 };
+            let (body, carried) = (thing.body, thing.carries);
+            self.population.set_bodies(&[id], &[body])?;
+            if let Some(carried) = carried {
+                self.place(carried, ahead_of(&body, 0.5 * body.height), body.heading)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Slides a body along the floor. A long one also stops where its end would meet a wall.
+    fn shift(&mut self, id: walkon::Id, mut step: [f32; 2]) -> Result<()> {
+        let Some(thing) = self.thing(id).filter(|_| step != [0.0; 2]) else { return Ok(()) };
+        let (Body { position: [x, y, z], radius, height, .. }, long, distance) =
+            (thing.body, self.kind_of(thing).size[0], length(step));
+        let way = [step[0] / distance, step[1] / distance, 0.0];
+        if long > 2.0 * radius
+            && let Some(level) = self.population.level()
+        {
+            let reach = 0.5 * long * thing.body.relative([x + way[0], y + way[1], z])[0].abs();
+            if let Some(wall) = level.ray([x, y, z + 0.9 * height], way, reach + distance) {
+                step = step.map(|part| part * (wall - reach).max(0.0) / distance);
+            }
+        }
+        let position = self
+            .population
+            .navigation(radius)?
+            .map_or([x + step[0], y + step[1], z], |mesh| mesh.slide([x, y, z], step));
+        let Some(thing) = self.thing_mut(id) else { return Ok(()) };
+        thing.body.position = position;
+        let moved = length([position[0] - thing.before[0], position[1] - thing.before[1]]);
+        self.moved = self.moved.max(moved);
+        Ok(())
+    }
+
+    /// How far an agent must give way to the bodies that it overlaps, if at all.
+    fn push_on(&self, thing: &Thing) -> Option<[f32; 2]> {
+        let (kind, own, mut push) = (self.kind_of(thing), self.capsule(thing), [0.0; 2]);
+        let solids = self
+            .scene
+            .parts
+            .kinds
+            .values()
+            .enumerate()
+            .filter(|(_, other)| kind.solid && other.solid && !other.blocks && !thing.is_carried);
+        for (at, other_kind) in solids {
+            let bulk = other_kind.size.iter().product::<f32>() / kind.size.iter().product::<f32>();
+            self.around(at, thing.body.position, kind.size[0], 0.0, |other| {
+                let (gap, away) = own.gap(&self.capsule(other));
+                if other.id == thing.id || gap > -1e-3 {
+                    return;
+                }
+                // Whoever moves gives way, so that those who wait are not shoved along.
+                let share = match self.scene.groups[other.group].character {
+                    Some(_) if bulk * OUTWEIGHS < 1.0 => 0.0,
+                    Some(_) if bulk < OUTWEIGHS => {
+                        (thing.body.speed() + 0.01) / (thing.body.speed() + other.body.speed() + 0.02)
+                    }
+                    _ => 1.0,
+                };
+                let away = if away == [0.0; 2] { [if thing.id < other.id { 1.0 } else { -1.0 }, 0.0] } else { away };
+                push = [0, 1].map(|axis| push[axis] - share * gap * away[axis]);
+            });
+        }
+        (push != [0.0; 2]).then_some(push)
+    }
+}
+
+/// The place just in front of a body, at a height above its feet.
+pub(super) fn ahead_of(body: &Body, height: f32) -> [f32; 3] {
+    let ((sin, cos), [x, y, z]) = (libm::sincosf(body.heading), body.position);
+    [x + (body.radius + 0.2) * cos, y + (body.radius + 0.2) * sin, z + height]
+}

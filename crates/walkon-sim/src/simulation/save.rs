@@ -1,0 +1,64 @@
+//! Saving a simulation in mid-run.
+
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+use walkon::{Error, PopulationOptions, Result};
+
+use super::{Simulation, State, Thing};
+use crate::Scene;
+
+const FORMAT: &str = "walkon simulation";
+const VERSION: u64 = 1;
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct SimulationFile {
+    format: String,
+    version: u64,
+    state: State,
+    population: Box<RawValue>,
+}
+
+fn not_saved(cause: impl std::fmt::Display) -> Error {
+    Error::invalid(format!("it is not a {FORMAT} of version {VERSION} for this scene: {cause}"))
+}
+
+impl Simulation {
+    /// Its whole state as JSON. Equal runs give equal text.
+    pub fn save(&self) -> Result<String> {
+        let population = RawValue::from_string(self.population.save()?).map_err(not_saved)?;
+        serde_json::to_string(&SimulationFile {
+            format: FORMAT.to_owned(),
+            version: VERSION,
+            state: self.state.clone(),
+            population,
+        })
+        .map_err(not_saved)
+    }
+
+    /// The simulation of `scene` that was [saved](Self::save). It goes on exactly as the original does.
+    pub fn restore(scene: &Scene, text: &str, options: PopulationOptions) -> Result<Self> {
+        let file: SimulationFile = serde_json::from_str(text).map_err(not_saved)?;
+        let (parts, state) = (&scene.parts, &file.state);
+        let fits = |(at, thing): (usize, &Option<Thing>)| {
+            thing.iter().all(|thing| {
+                thing.id.index() == at
+                    && thing.group < scene.groups.len()
+                    && [thing.attributes.len(), thing.held.len()] == [parts.attributes.len(), parts.rules.len()]
+            })
+        };
+        if (file.format.as_str(), file.version) != (FORMAT, VERSION)
+            || state.queues.len() != scene.groups.len()
+            || !state.things.iter().enumerate().all(fits)
+        {
+            return Err(not_saved("its format, groups, attributes or rules differ"));
+        }
+        let mut simulation = Self { state: file.state, ..Self::empty(scene, options)? };
+        let ids: Vec<_> = simulation.state.things.iter().flatten().map(|thing| thing.id).collect();
+        ids.into_iter().try_for_each(|id| simulation.block(id))?;
+        let characters: Vec<_> =
+            scene.groups.iter().flat_map(|group| &group.character).chain(&parts.characters).cloned().collect();
+        simulation.population.restore(file.population.get(), &characters)?;
+        Ok(simulation)
+    }
+}
