@@ -6,7 +6,7 @@ use crate::body::{Body, Id, direction, distance, length, turned, wrapped};
 use crate::character::Formula;
 use crate::world::{Thing, World};
 
-/// An agent is at its goal within this distance.
+/// An agent is at its goal within this distance, or within its own radius.
 const ARRIVAL: f32 = 0.3;
 /// A path is planned again when its goal has moved by this much.
 const GOAL_MOVED: f32 = 0.5;
@@ -65,8 +65,9 @@ impl Journey {
     /// A goal that is off the floor is reached where its path ends.
     pub(crate) fn has_arrived(&self, body: &Body) -> bool {
         let end = self.corners.first().filter(|_| self.wants_path().is_none()).copied();
-        let is_at =
-            |point: [f32; 3]| length(body.offset(point)) <= ARRIVAL && (point[2] - body.position[2]).abs() < 1.5;
+        let is_at = |point: [f32; 3]| {
+            length(body.offset(point)) <= ARRIVAL.max(body.radius) && (point[2] - body.position[2]).abs() < 1.5
+        };
         self.destination().is_some_and(|to| is_at(to) || end.is_some_and(is_at))
     }
 
@@ -133,7 +134,7 @@ impl Motor {
         let offset = body.offset(corner);
         let turn = wrapped(libm::atan2f(offset[1], offset[0]) - body.heading) / seconds;
         if self.turning_radius.is_some() {
-            return drive(self.accelerated(forward, journey.speed, seconds), turn);
+            return drive(self.accelerated(forward, journey.speed, seconds).min(length(offset) / seconds), turn);
         }
         let speed = self.accelerated(body.speed(), journey.speed, seconds).min(length(offset) / seconds);
         let way = offset.map(|part| part / length(offset).max(1e-6));

@@ -105,21 +105,25 @@ impl Demo {
         let (mut seeded, seconds) = (PopulationOptions::default(), f64::from(scene.seconds()).min(180.0));
         seeded.seed = common.seed;
         let demonstration = Simulation::new(&scene.with_character(&teaching.group, &teaching.demonstrator)?, seeded)?;
-        let curves = Plot::lines("Learning curve", "frames learned from", "held-out agreement");
+        let curves = Plot::lines("Learning curve", "frames learned from", "held-out agreement, %");
         let curves = learned.report.actions.iter().fold(curves, |plot, action| {
             let points: Vec<_> =
-                action.curve.iter().map(|point| [point.frames as f64, point.agreement.into()]).collect();
+                action.curve.iter().map(|point| [point.frames as f64, 100.0 * f64::from(point.agreement)]).collect();
             plot.series(&action.held_out.action, &points)
         });
         let rules: String = skills[0].explain().actions.iter().map(|action| format!("{action}\n")).collect();
+        let account = learned.report.to_string();
         report.intro(format!("{} {good}", scene.about()).trim());
         report.replay(Camera::film("After learning", scene.trial(&skills, fresh)?, seconds)?);
         report.replay(Camera::film("The scripted demonstrator", demonstration, seconds)?);
         report
             .listing("What it learned", rules.trim_end())
-            .listing("How learning went", &learned.report.to_string())
+            .listing("How learning went", account.split("\nTo do better").next().unwrap_or_default())
             .plot(bars)
             .plot(curves);
+        if !learned.report.advice.is_empty() {
+            report.note("To do better", &learned.report.advice.join("\n"));
+        }
         results.show_in(report);
         Ok((
             format!(

@@ -30,7 +30,7 @@ impl Camera {
     pub(crate) fn new(name: &str, scene: &Scene) -> Self {
         let (mut replay, level) = (Replay::new(name), scene.level());
         replay.ground(FLOOR, &level.floor_triangles());
-        replay.walls(&level.wall_triangles());
+        replay.walls(&scene.walls());
         let ground = level.bounds()[0][2];
         for (paint, surface) in scene.paints().iter().zip(level.surfaces()) {
             let triangles: Vec<_> =

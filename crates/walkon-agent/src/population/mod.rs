@@ -191,7 +191,7 @@ impl Population {
         Ok(())
     }
 
-    /// Whether an agent is within 0.3 m of where it is going.
+    /// Whether an agent is within 0.3 m, or its own radius, of where it is going.
     pub fn has_arrived(&self, id: Id) -> Result<bool> {
         Ok(self.agent(id)?.0.mind.journey.has_arrived(&self.world.get(id)?.body))
     }

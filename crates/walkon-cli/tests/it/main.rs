@@ -1,4 +1,5 @@
 //! The `walkon` command as people run it.
 
 mod run;
+mod scenes;
 mod skills;

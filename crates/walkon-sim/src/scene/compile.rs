@@ -29,6 +29,7 @@ pub(super) fn scene(folder: Folder, name: &str) -> Result<Scene> {
         folder,
         level,
         paints,
+        is_open: file.level.open,
         kinds: IndexMap::new(),
         attributes: IndexMap::new(),
         words: Default::default(),

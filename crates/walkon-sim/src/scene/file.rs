@@ -60,6 +60,9 @@ pub(super) struct LevelFile {
     #[serde(default)]
     pub(super) blocking: Vec<String>,
     pub(super) wall_height: Option<Positive>,
+    /// Leaves the walls around the level's outer edge undrawn, as for a piece of a street.
+    #[serde(default)]
+    pub(super) open: bool,
     /// The highest step that can be climbed in 3D geometry.
     pub(super) step_height: Option<Positive>,
     #[serde(default)]

@@ -33,6 +33,7 @@ pub(crate) struct Parts {
     pub(crate) seconds: f32,
     pub(crate) level: Level,
     pub(crate) paints: Vec<Paint>,
+    pub(crate) is_open: bool,
     pub(crate) kinds: IndexMap<String, Kind>,
     /// Each attribute's labels, as positions in `words`. A number has none.
     pub(crate) attributes: IndexMap<String, Vec<usize>>,
@@ -160,6 +161,16 @@ impl Scene {
     /// Its level, without the things that block.
     pub fn level(&self) -> &Level {
         &self.parts.level
+    }
+
+    /// The walls that are drawn.
+    pub fn walls(&self) -> Vec<[[f32; 3]; 3]> {
+        let (mut walls, bounds) = (self.level().wall_triangles(), self.level().bounds());
+        let is_on = |wall: &[[f32; 3]; 3], axis: usize| {
+            bounds.iter().any(|edge| wall.iter().all(|corner| (corner[axis] - edge[axis]).abs() < 0.01))
+        };
+        walls.retain(|wall| !(self.parts.is_open && (is_on(wall, 0) || is_on(wall, 1))));
+        walls
     }
 
     /// How its surfaces are drawn, the lowest first.

@@ -100,7 +100,7 @@ impl Space<'_> {
         for inside in self.observations.iter().filter(|observation| joined.admits(&observation.senses)) {
             if inside.action == joined.action {
                 own += inside.frames;
-            } else if !one.admits(&inside.senses) && !other.admits(&inside.senses) {
+            } else {
                 slips += inside.frames;
                 longest = longest.max(inside.frames);
             }

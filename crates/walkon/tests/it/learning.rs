@@ -1,5 +1,5 @@
+use walkon::Random;
 use walkon::{ErrorKind, LearnOptions, Learning, Method, Mirror, Progress, Recording, Schema};
-use walkon_math::Random;
 
 use crate::play::*;
 

@@ -2,8 +2,10 @@
 
 mod acting;
 mod allocation;
+mod boxes;
 mod learning;
 mod manner;
 mod past;
 mod play;
+mod population;
 mod skill_files;

@@ -1,5 +1,5 @@
+use walkon::Random;
 use walkon::{Recording, Schema, Skill};
-use walkon_math::Random;
 
 use crate::play::*;
 

@@ -1,7 +1,7 @@
 //! A small game and scripted demonstrators for the tests.
 
+use walkon::Random;
 use walkon::{LearnOptions, Learned, Method, Recording, Schema, Skill};
-use walkon_math::Random;
 
 pub(crate) const FRAMES: usize = 300;
 

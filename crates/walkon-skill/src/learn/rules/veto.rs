@@ -6,6 +6,7 @@
 
 use super::fit::Fitter;
 use super::model::{Condition, Model, Region, Term};
+use crate::input::Input;
 use crate::learn::likelihood::STEADY_SLIPS;
 
 /// An option's absence counts once its usual share would have filled this many frames.
@@ -20,13 +21,12 @@ impl Fitter<'_> {
         self.evaluate(model);
         let target = &self.lesson.target;
         let meant = |option: usize| -> Vec<f32> {
-            let rows = target.values.iter().zip(&target.weights).zip(&self.assessment.meant).zip(&target.slip_factors);
-            // The middle of a long press was meant, whatever the model makes of it.
-            let meant = |meant: f32, factor: f32| if factor <= STEADY_SLIPS { 1.0 } else { meant };
-            rows.map(|(((&taken, weight), &share), &factor)| {
-                f32::from(taken == option as f32) * weight * meant(share, factor)
-            })
-            .collect()
+            let rows = target.values.iter().zip(&target.weights).zip(&target.slip_factors);
+            // It was meant if the model expects it, and in the middle of a long press in any case.
+            let meant = |(((&taken, weight), &factor), &chance): (((&f32, &f32), &f32), &f32)| {
+                weight * f32::from(taken == option as f32 && (chance > 0.2 || factor <= STEADY_SLIPS))
+            };
+            rows.zip(&self.assessment.chances[option * target.len()..]).map(meant).collect()
         };
         let meant: Vec<_> = (0..target.outputs).filter(|_| target.stick.is_none()).map(meant).collect();
         let (mut vetoes, total) = (Vec::new(), target.total_weight());
@@ -58,23 +58,28 @@ impl Fitter<'_> {
     /// How far `option` would lead the others, at most, if `flag` held in the frames where it does not.
     fn greatest_lead(&self, model: &Model, flag: Condition, option: usize) -> f32 {
         let (rows, feature) = (self.lesson.target.len(), &self.lesson.features[flag.feature]);
-        let value = f32::from(!flag.below);
+        let sense = |at: usize| self.lesson.features[at].input.and_then(Input::sense);
+        // Where one of a sense's categories holds, its others do not.
+        let supposed = |at: usize| match at == flag.feature {
+            true => Some(f32::from(!flag.below)),
+            false => {
+                (!flag.below && self.lesson.features[at].is_flag && sense(at) == sense(flag.feature)).then_some(0.0)
+            }
+        };
         let lead = |row: usize| {
             let mut scores = vec![0.0; self.lesson.target.outputs];
-            let tested = |at: usize| if at == flag.feature { value } else { self.lesson.features[at].tested[row] };
+            let tested = |at: usize| supposed(at).unwrap_or(self.lesson.features[at].tested[row]);
+            let standard = |at: usize| {
+                let feature = &self.lesson.features[at];
+                supposed(at).map_or(feature.standard[row], |value| (value - feature.centre) / feature.scale)
+            };
             for term in model
                 .terms
                 .iter()
                 .filter(|term| term.region.conditions.iter().all(|own| own.holds(tested(own.feature))))
             {
-                scores[term.output] += term.weight
-                    * match term.slope {
-                        Some(slope) if slope.feature == flag.feature => {
-                            (value - feature.centre) / feature.scale - slope.centre
-                        }
-                        Some(slope) => self.lesson.features[slope.feature].standard[row] - slope.centre,
-                        None => 1.0,
-                    };
+                scores[term.output] +=
+                    term.weight * term.slope.map_or(1.0, |slope| standard(slope.feature) - slope.centre);
             }
             scores.remove(option) - scores.into_iter().fold(f32::MIN, f32::max)
         };
