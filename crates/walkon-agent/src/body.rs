@@ -31,6 +31,8 @@ pub struct Body {
     pub velocity: [f32; 3],
     /// Half its width. Paths keep this far from walls.
     pub radius: f32,
+    /// From its front to its back, which for a car is more than its width.
+    pub length: f32,
     /// It sees from nine tenths of this, and is seen at half of it.
     pub height: f32,
 }
@@ -38,7 +40,7 @@ pub struct Body {
 impl Body {
     /// A body of a person's size, at rest.
     pub fn at(position: [f32; 3], heading: f32) -> Self {
-        Self { position, heading, velocity: [0.0; 3], radius: 0.25, height: 1.7 }
+        Self { position, heading, velocity: [0.0; 3], radius: 0.25, length: 0.5, height: 1.7 }
     }
 
     /// Its speed over the ground.
@@ -61,7 +63,11 @@ impl Body {
 
     pub(crate) fn check(&self) -> Result<()> {
         check_point(self.position)?;
-        if !self.velocity.iter().chain([&self.heading, &self.radius, &self.height]).all(|value| value.abs() < 1e7)
+        if !self
+            .velocity
+            .iter()
+            .chain([&self.heading, &self.radius, &self.length, &self.height])
+            .all(|value| value.abs() < 1e7)
             || self.radius < 0.0
         {
             refuse!("a body's heading, velocity and size must be ordinary numbers, but it is {self:?}");

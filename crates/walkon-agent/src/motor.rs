@@ -38,6 +38,7 @@ pub(crate) struct Journey {
     /// The next corner is the last.
     corners: Vec<[f32; 3]>,
     stuck: f32,
+    is_veering: bool,
     /// As of the last decision.
     pub(crate) speed: f32,
     pub(crate) turn: f32,
@@ -119,9 +120,15 @@ impl Motor {
             return drive(self.accelerated(forward, journey.speed, seconds), journey.turn);
         }
         let reach = (body.speed() * seconds).max(self.turning_radius.map_or(0.1, |radius| 0.3 * radius));
-        while journey.corners.len() > 1
-            && journey.corners.last().is_some_and(|&corner| length(body.offset(corner)) <= reach)
-        {
+        while let [.., next, corner] = journey.corners[..] {
+            // In a crowd nobody gets to the very corner, so coming level with it is enough.
+            let (to_corner, onward) = (body.offset(corner), [next[0] - corner[0], next[1] - corner[1]]);
+            let is_past =
+                to_corner[0] * onward[0] + to_corner[1] * onward[1] < 0.0 && length(to_corner) < 4.0 * body.radius;
+            let is_jammed = journey.stuck > 0.3 && length(to_corner) < 3.0 * body.radius;
+            if length(to_corner) > reach && !(is_past && journey.is_veering) && !is_jammed {
+                break;
+            }
             journey.corners.pop();
         }
         let Some(&corner) = journey.corners.last().filter(|_| journey.hindrance(body).is_none()) else {
@@ -138,25 +145,38 @@ impl Motor {
         }
         let speed = self.accelerated(body.speed(), journey.speed, seconds).min(length(offset) / seconds);
         let way = offset.map(|part| part / length(offset).max(1e-6));
-        let aside = if speed > 0.0 { sidestep(world, id, thing, way) } else { 0.0 };
+        let aside = if speed > 0.0 { sidestep(world, id, body, way) } else { 0.0 };
+        journey.is_veering = aside != 0.0;
         let scale = speed / length([1.0, aside]);
         let velocity = [scale * (way[0] - aside * way[1]), scale * (way[1] + aside * way[0]), 0.0];
         (velocity, wrapped(body.heading + turn.clamp(-WALKER_TURN, WALKER_TURN) * seconds))
     }
 }
 
-/// How far to veer left for each metre forward, to pass those of its own kind who are in the way.
-fn sidestep(world: &World, own: Id, walker: &Thing, way: [f32; 2]) -> f32 {
-    let (body, mut aside) = (&walker.body, 0.0f32);
-    world.near(walker.kind, body.position, PERSONAL_SPACE, |id, other| {
-        let [ahead, left] = turned(body.offset(other.body.position), way);
-        let closing = body.speed() - turned([other.body.velocity[0], other.body.velocity[1]], way)[0];
-        let is_level = (other.body.position[2] - body.position[2]).abs() < body.height;
-        if id != own && is_level && ahead > 0.0 && closing > -0.05 && left.abs() < body.radius + other.body.radius + 0.1
-        {
-            // Two who meet head-on both keep to the right.
-            aside += (1.0 - ahead / PERSONAL_SPACE) * if left < -0.05 { 1.0 } else { -1.0 };
-        }
-    });
-    aside.clamp(-1.5, 1.5)
+/// How far to veer left for each metre forward, to pass the agents in the way. Whether to step
+/// in front of something fast is for the skill to decide, so only slow ones are passed.
+fn sidestep(world: &World, own: Id, body: &Body, way: [f32; 2]) -> f32 {
+    let mut aside = 0.0f32;
+    for &(kind, longest) in &world.moving_kinds {
+        world.near(kind, body.position, PERSONAL_SPACE + 0.5 * longest, |id, Thing { body: other, .. }| {
+            let [ahead, left] = turned(body.offset(other.position), way);
+            let is_level = (other.position[2] - body.position[2]).abs() < body.height;
+            if id == own || !is_level || ahead <= 0.0 || other.speed() > 2.0 * body.speed().max(1.0) {
+                return;
+            }
+            let overhang = 0.5 * other.length - other.radius;
+            let [deep, wide] = if overhang > 0.0 {
+                turned(direction(other.heading), way).map(|part| overhang * part.abs())
+            } else {
+                [0.0; 2]
+            };
+            let closing = body.speed() - turned([other.velocity[0], other.velocity[1]], way)[0];
+            if closing > -0.05 && left.abs() < wide + body.radius + other.radius + 0.1 {
+                let nearness = 1.0 - (ahead - deep - other.radius - body.radius) / PERSONAL_SPACE;
+                // Two who meet head-on both keep to the right.
+                aside += nearness.clamp(0.0, 1.0).powi(2) * (1.0 + wide) * if left < -0.05 { 1.0 } else { -1.0 };
+            }
+        });
+    }
+    aside.clamp(-2.0, 2.0)
 }

@@ -63,6 +63,9 @@ pub(crate) struct World {
     /// By kind, then strip, then x.
     #[serde(skip)]
     sorted: Vec<Entry>,
+    /// The kinds that agents are of, each with the length of its longest.
+    #[serde(skip)]
+    pub(crate) moving_kinds: Vec<(Word, f32)>,
 }
 
 fn strip_of(y: f32) -> i32 {
@@ -126,6 +129,13 @@ impl World {
 
     /// Makes [`World::near`] see the present bodies.
     pub(crate) fn sort(&mut self) {
+        self.moving_kinds.clear();
+        for agent in self.slots.iter().flat_map(|slot| &slot.thing).filter(|thing| thing.agent.is_some()) {
+            match self.moving_kinds.iter_mut().find(|known| known.0 == agent.kind) {
+                Some((_, longest)) => *longest = longest.max(agent.body.length),
+                None => self.moving_kinds.push((agent.kind, agent.body.length)),
+            }
+        }
         self.sorted.clear();
         self.sorted.extend(self.slots.iter().zip(0..).filter_map(|(slot, index)| {
             let &Thing { kind, body: Body { position: [x, y, _], .. }, .. } = slot.thing.as_ref()?;

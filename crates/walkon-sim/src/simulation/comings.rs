@@ -63,7 +63,7 @@ impl Simulation {
             let goal = self.draw_goal(group, 0.5 * size[1])?;
             let facing = goal.map_or(0.0, |goal| libm::atan2f(goal[1] - position[1], goal[0] - position[0]));
             let mut body = Body::at(position, heading.unwrap_or(facing));
-            (body.radius, body.height) = (0.5 * size[1], size[2]);
+            (body.length, body.radius, body.height) = (size[0], 0.5 * size[1], size[2]);
             // An object stands exactly where the scene says, even on a table.
             if !solid || is_fixed && character.is_none() || self.has_room(&body, size, own) {
                 return Ok(Some((body, goal)));
@@ -90,7 +90,7 @@ impl Simulation {
         };
         let (size, mut body) =
             (self.scene.parts.kinds[self.scene.groups[group].kind].size, Body::at(here.position, here.heading));
-        (body.radius, body.height) = (0.5 * size[1], size[2]);
+        (body.length, body.radius, body.height) = (size[0], 0.5 * size[1], size[2]);
         let goal = self.draw_goal(group, body.radius)?;
         self.enter(group, body, goal)
     }

@@ -139,5 +139,5 @@ fn crowds_pass_each_other_in_a_corridor_without_passing_through_anything() {
             );
         }
     }
-    assert_eq!(simulation.things().count(), 0);
+    assert_eq!(simulation.things().map(|thing| thing.body.position).collect::<Vec<_>>(), [[0.0; 3]; 0]);
 }

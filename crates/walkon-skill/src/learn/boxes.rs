@@ -8,7 +8,7 @@ use walkon_math::round_to_digits;
 
 use super::Progress;
 use super::examples::Examples;
-use crate::boxes::{Axis, Bound, Case, Origin, USUAL_STRENGTH};
+use crate::boxes::{Axis, Bound, BoxSet, Case, Origin, USUAL_STRENGTH};
 use crate::history::MISSING;
 
 const MOST_OBSERVATIONS: usize = 2000;
@@ -41,12 +41,23 @@ pub(super) fn learn(
     let mut observations = observe(examples, branch, senses, &axes, rows);
     observations =
         observations.iter().step_by(observations.len().div_ceil(MOST_OBSERVATIONS).max(1)).cloned().collect();
-    let space = Space { axes: &axes, senses, observations: &observations };
-    let mut cases = space.grow(progress)?;
-    space.merge(&mut cases, progress)?;
-    space.weigh(&mut cases);
-    cases.iter_mut().for_each(|case| space.simplify(case));
-    Ok(cases)
+    let (early, late) = observations.split_at(3 * observations.len() / 4);
+    let agreement = |tolerance: f32| {
+        let set = BoxSet {
+            cases: Space { axes: &axes, senses, observations: early, tolerance }.boxes(progress)?,
+            axes: axes.clone(),
+        };
+        let strongest = |senses: &[f32]| {
+            set.deciding(senses).map(|at| &set.cases[at]).max_by(|a, b| a.strength.total_cmp(&b.strength))
+        };
+        let agreeing =
+            late.iter().filter(|shown| strongest(&shown.senses).is_some_and(|case| case.action == shown.action));
+        Result::Ok(agreeing.map(|shown| shown.frames).sum::<f32>())
+    };
+    // Tolerating slips blurs the boxes of someone who makes none.
+    let (strict, tolerant) = rayon::join(|| agreement(0.0), || agreement(TOLERANCE));
+    let tolerance = if strict? > 1.01 * tolerant? { 0.0 } else { TOLERANCE };
+    Space { axes: &axes, senses, observations: &observations, tolerance }.boxes(progress)
 }
 
 /// Drops the frames in which nothing changed.
@@ -79,9 +90,19 @@ struct Space<'a> {
     axes: &'a [Axis],
     senses: &'a [usize],
     observations: &'a [Observation],
+    tolerance: f32,
 }
 
 impl Space<'_> {
+    fn boxes(&self, progress: &Progress) -> Result<Vec<Case>> {
+        let mut cases = self.grow(progress)?;
+        self.merge(&mut cases, progress)?;
+        self.weigh(&mut cases);
+        self.share_labels(&mut cases);
+        cases.iter_mut().for_each(|case| self.simplify(case));
+        Ok(cases)
+    }
+
     fn around(&self, observation: &Observation) -> Case {
         let bound = |&sense: &usize| Bound::at(sense, self.axes[sense], observation.senses[sense]);
         Case {
@@ -108,7 +129,7 @@ impl Space<'_> {
         // However large the box, it must not swallow much of a rare action, nor a long press.
         let others: f32 =
             self.observations.iter().filter(|other| other.action != joined.action).map(|other| other.frames).sum();
-        (slips <= TOLERANCE * own.min(others) && longest <= 3.0).then_some(joined)
+        (slips <= self.tolerance * own.min(others) && longest <= 3.0).then_some(joined)
     }
 
     /// Joins `case` to one of the nearest boxes of its action, if any will take it.
@@ -149,6 +170,23 @@ impl Space<'_> {
         Ok(())
     }
 
+    /// Lets the strongest boxes admit the labels under which their action was also shown, where
+    /// nothing contradicts that. Someone who walked on the road at green walks on if it turns red.
+    fn share_labels(&self, cases: &mut [Case]) {
+        let strongest = cases.len().min(12);
+        for (own, other) in (0..strongest).flat_map(|own| (0..strongest).map(move |other| (own, other))) {
+            for at in (0..self.senses.len()).filter(|&at| self.axes[self.senses[at]] == Axis::Labels) {
+                let mut wider = cases[own].clone();
+                wider.bounds[at] = cases[other].bounds[at];
+                if cases[own].action == cases[other].action
+                    && let Some(joined) = self.join(&cases[own], &wider)
+                {
+                    cases[own] = joined;
+                }
+            }
+        }
+    }
+
     /// Gives each box a strength from the count and the duration of its observations, and drops
     /// those that hold nothing but slips.
     fn weigh(&self, cases: &mut Vec<Case>) {
@@ -162,7 +200,7 @@ impl Space<'_> {
             case.strength = frames / all_frames * (1.0 + own.len() as f32 / self.observations.len() as f32);
             let of_action =
                 self.observations.iter().filter(|other| other.action == case.action).map(|other| other.frames);
-            frames > 0.5 * against && (frames > 2.0 || 20.0 * frames > of_action.sum())
+            frames > 0.5 * against && (self.tolerance == 0.0 || frames > 2.0 || 20.0 * frames > of_action.sum())
         });
         let mean = cases.iter().map(|case| case.strength).sum::<f32>() / cases.len() as f32;
         cases.iter_mut().for_each(|case| case.strength = (case.strength * USUAL_STRENGTH / mean).max(0.01));
@@ -191,7 +229,8 @@ mod tests {
             .iter()
             .map(|&(senses, action)| Observation { senses: senses.to_vec(), action, frames: 1.0 })
             .collect();
-        let space = Space { axes: &[Axis::Span(10.0); 2], senses: &[0, 1], observations: &observations };
+        let space =
+            Space { axes: &[Axis::Span(10.0); 2], senses: &[0, 1], observations: &observations, tolerance: 0.0 };
         let cases = space.grow(&Progress::default()).unwrap();
         cases
             .iter()

@@ -238,7 +238,8 @@ fn a_steady_step_allocates_nothing() {
     population.set_goal(id, Some([18.0, 5.0, 0.0])).unwrap();
     run(&mut population, 3);
     assert_eq!(
-        allocation_counter::measure(|| (0..10).for_each(|_| drop(population.step(0.1).unwrap().len()))).count_total,
+        allocation_counter::measure(|| (0..10).for_each(|_| assert_eq!(population.step(0.1).unwrap().len(), 1)))
+            .count_total,
         0
     );
 }

@@ -46,13 +46,16 @@ impl Fitter<'_> {
             }
         }
         vetoes.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let needed = vetoes.iter().filter_map(|(_, region, option)| {
-            let lead = self.greatest_lead(model, region.conditions[0], *option);
-            let (output, sign) = if self.outputs().contains(option) { (*option, -1.0) } else { (1, 1.0) };
-            (lead > 0.0).then(|| Term { weight: sign * (lead + 1.0), ..Term::new(self.lesson, region, None, output) })
-        });
-        let needed: Vec<_> = needed.take(MOST_VETOES).collect();
-        model.terms.extend(needed);
+        let most = model.terms.len() + MOST_VETOES;
+        for (_, region, option) in vetoes {
+            let lead =
+                if model.terms.len() < most { self.greatest_lead(model, region.conditions[0], option) } else { 0.0 };
+            let (output, sign) = if self.outputs().contains(&option) { (option, -1.0) } else { (1, 1.0) };
+            model.terms.extend(
+                (lead > 0.0)
+                    .then(|| Term { weight: sign * (lead + 1.0), ..Term::new(self.lesson, &region, None, output) }),
+            );
+        }
     }
 
     /// How far `option` would lead the others, at most, if `flag` held in the frames where it does not.
