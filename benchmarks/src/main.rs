@@ -6,6 +6,7 @@ mod deciding;
 mod kernels;
 mod learning;
 mod pilot;
+mod stepping;
 
 use std::time::Instant;
 
@@ -16,7 +17,7 @@ type Benchmark = fn() -> Outcome;
 static MEMORY: peak_alloc::PeakAlloc = peak_alloc::PeakAlloc;
 
 const BENCHMARKS: &[(&str, Benchmark)] =
-    &[("deciding", deciding::run), ("kernels", kernels::run), ("learning", learning::run)];
+    &[("deciding", deciding::run), ("kernels", kernels::run), ("learning", learning::run), ("stepping", stepping::run)];
 
 fn main() -> Outcome {
     let wanted: Vec<_> = std::env::args().skip(1).collect();

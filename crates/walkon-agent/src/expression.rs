@@ -127,7 +127,12 @@ fn tokens(text: &str) -> Result<Vec<&str>> {
                 None => refuse!("a quote does not close in {}", quoted(text)),
             },
             '<' | '>' | '=' | '!' if rest[1..].starts_with('=') => 2,
-            _ if is_wordy(first) => rest.find(|c| !is_wordy(c)).unwrap_or(rest.len()),
+            _ if is_wordy(first) => {
+                let end = |from: usize| rest[from..].find(|c| !is_wordy(c)).map_or(rest.len(), |length| from + length);
+                // The sign in 1e-3 belongs to the number.
+                let signed = rest[end(0)..].starts_with(['-', '+']).then(|| end(end(0) + 1));
+                signed.filter(|&length| rest[..length].parse::<f32>().is_ok()).unwrap_or(end(0))
+            }
             _ => first.len_utf8(),
         };
         tokens.push(&rest[..length]);

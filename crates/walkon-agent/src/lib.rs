@@ -15,6 +15,7 @@ mod world;
 pub use body::{Body, Command, Id, Ray};
 pub use character::Character;
 pub use expression::{Expression, Vocabulary};
+pub use motor::Headway;
 pub use population::{Population, PopulationOptions, Thoughts};
 pub use selector::{Claim, Selector};
 pub use source::{Folder, Located, Positive, Source};

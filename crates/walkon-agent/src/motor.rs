@@ -26,6 +26,22 @@ pub(crate) struct Motor {
     pub(crate) variety: f32,
 }
 
+/// How an agent stands toward its goal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Headway {
+    /// It has none.
+    NoGoal,
+    /// It is waiting for a path, or steers without one.
+    NoPathYet,
+    /// No path leads there.
+    NoWay,
+    /// It has a path.
+    OnItsWay,
+    /// It is within 0.3 m, or within its own radius.
+    Arrived,
+}
+
 /// Where one agent is going, and how it wants to move.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -72,13 +88,13 @@ impl Journey {
         self.destination().is_some_and(|to| is_at(to) || end.is_some_and(is_at))
     }
 
-    /// Why an agent that follows paths cannot move on.
-    pub(crate) fn hindrance(&self, body: &Body) -> Option<&'static str> {
+    pub(crate) fn headway(&self, body: &Body) -> Headway {
         match self.destination() {
-            None => Some("it has no goal"),
-            Some(_) if self.has_arrived(body) => Some("it is at its goal"),
-            Some(_) if self.planned_for.is_none() => Some("it is waiting for a path"),
-            Some(_) => self.corners.is_empty().then_some("there is no way to its goal"),
+            None => Headway::NoGoal,
+            Some(_) if self.has_arrived(body) => Headway::Arrived,
+            Some(_) if self.planned_for.is_none() => Headway::NoPathYet,
+            Some(_) if self.corners.is_empty() => Headway::NoWay,
+            Some(_) => Headway::OnItsWay,
         }
     }
 }
@@ -131,7 +147,7 @@ impl Motor {
             }
             journey.corners.pop();
         }
-        let Some(&corner) = journey.corners.last().filter(|_| journey.hindrance(body).is_none()) else {
+        let Some(&corner) = journey.corners.last().filter(|_| journey.headway(body) == Headway::OnItsWay) else {
             return drive(self.accelerated(forward, 0.0, seconds), 0.0);
         };
         journey.stuck = if body.speed() < 0.2 * journey.speed { journey.stuck + seconds } else { 0.0 };

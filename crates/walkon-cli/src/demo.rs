@@ -47,7 +47,8 @@ impl Demo {
         if self.study && self.scene.as_os_str() != "crossing" {
             return Err(Error::invalid("only a built-in scene has a study; leave out --study").into());
         }
-        output::check_page(&self.report)?;
+        output::check_output(&self.report, "html")?;
+        self.output.iter().try_for_each(|skill| output::check_output(skill, "json"))?;
         let threads = rayon::ThreadPoolBuilder::new().num_threads(common.threads.unwrap_or(0).min(256)).build();
         let threads = threads.map_err(|cause| Error::invalid(format!("cannot start threads: {cause}")))?;
         let mut report = Report::new(scene.title());

@@ -49,14 +49,15 @@ pub(crate) fn tell_notes(notes: &[String]) {
     notes.iter().for_each(|note| tell(format_args!("note: {note}")));
 }
 
-/// Refuses a report's name before the work is done, if writing there would fail or replace something else.
-pub(crate) fn check_page(path: &Path) -> walkon::Result<()> {
-    let is_page = path
-        .extension()
-        .is_some_and(|extension| ["html", "htm"].iter().any(|known| extension.eq_ignore_ascii_case(known)));
+/// Refuses an output's name before the work is done, if writing there would fail or replace a file
+/// of another kind, such as one of the scene's own.
+pub(crate) fn check_output(path: &Path, extension: &str) -> walkon::Result<()> {
+    let is_alike = path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension));
     let problem = match path.parent().filter(|folder| !folder.as_os_str().is_empty()) {
-        Some(folder) if !folder.is_dir() => "its folder does not exist",
-        _ if !is_page && path.is_file() => "the report would replace this file; give it a name that ends in .html",
+        Some(folder) if !folder.is_dir() => "its folder does not exist".to_owned(),
+        _ if !is_alike && path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0) => {
+            format!("the output would replace this file; give it a name that ends in .{extension}")
+        }
         _ => return Ok(()),
     };
     Err(walkon::Error::invalid(problem).in_file(path))

@@ -56,7 +56,8 @@ struct Running {
 impl Run {
     pub(crate) fn run(self, common: Common) -> Outcome {
         let skills = self.skill.iter().map(Skill::load).collect::<Result<Vec<_>>>()?;
-        self.report.iter().try_for_each(|page| output::check_page(page))?;
+        self.report.iter().try_for_each(|page| output::check_output(page, "html"))?;
+        self.output.iter().try_for_each(|tracks| output::check_output(tracks, "csv"))?;
         let inputs: Vec<_> = self.skill.iter().chain([&self.scene]).chain(&self.record).collect();
         self.output.iter().try_for_each(|output| files::check_apart(&inputs, output))?;
         let mut running = self.start(&skills, common)?;
@@ -66,6 +67,7 @@ impl Run {
         }
         running.keep_recording()?;
         let Running { simulation, seconds, camera, events, .. } = running;
+        output::tell_notes(&simulation.troubles());
         let scene = simulation.scene();
         if let Some((path, camera)) = self.report.as_ref().zip(camera) {
             if camera.is_full() {

@@ -103,6 +103,16 @@ impl Study<'_> {
                     shares.iter().copied().fold(1.0, f64::min),
                 );
                 self.results.add(name, worst, Unit::Share, selects.then_some(Goal::AtLeast(0.98)));
+                if !selects {
+                    let on_red =
+                        tests.iter().map(|attempts| share_with(attempts, "crossing_on_red")).fold(0.0, f64::max);
+                    self.results.add(
+                        format!("{scenario}, {learner}: crossings on red in the worst street"),
+                        on_red,
+                        Unit::Share,
+                        None,
+                    );
+                }
                 rows.push(
                     [format!("{scenario}, {crossings} crossings"), learner.to_owned()]
                         .into_iter()

@@ -65,6 +65,7 @@ impl Scene {
     }
 
     /// Records a scripted demonstrator in the taught group's place, one attempt straight after another.
+    /// It is an error if none of them succeeds.
     pub fn demonstrate(
         &self,
         demonstrator: &Character,
@@ -77,6 +78,12 @@ impl Scene {
         let id = simulation.pupil()?;
         simulation.population_mut().record(id)?;
         let attempts = simulation.run_attempts(attempts)?;
+        let success = &self.teaching()?.success;
+        if !attempts.is_empty() && attempts.iter().all(|attempt| !attempt.events.contains(success)) {
+            let troubles: String = simulation.troubles().iter().map(|trouble| format!("{trouble}; ")).collect();
+            let (name, remedy) = (demonstrator.name(), "watch it with `walkon run SCENE --report FILE --character`");
+            return Err(Error::invalid(format!("no attempt of {name} had the event {success:?}; {troubles}{remedy}")));
+        }
         Ok((simulation.population_mut().take_recording(id)?, attempts))
     }
 

@@ -1,8 +1,8 @@
 #![doc = include_str!("../guide.md")]
 
 pub use walkon_agent::{
-    Body, Character, Claim, Command, Expression, Folder, Id, Located, Population, PopulationOptions, Positive, Ray,
-    Selector, Source, Thoughts, Vocabulary,
+    Body, Character, Claim, Command, Expression, Folder, Headway, Id, Located, Population, PopulationOptions, Positive,
+    Ray, Selector, Source, Thoughts, Vocabulary,
 };
 pub use walkon_data::{
     Branch, BranchKind, Episode, Error, ErrorKind, LeftOut, Recorder, Recording, Result, Schema, Sense, SenseKind,

@@ -10,6 +10,38 @@ pub(super) const FORMAT: &str = "walkon character";
 pub(super) const VERSION: u64 = 1;
 
 pub(super) type Text = Located<String>;
+pub(super) type Sum = Located<Written>;
+
+/// An expression. A plain number, true or false needs no quotes.
+#[derive(Deserialize, JsonSchema)]
+#[serde(from = "Scalar")]
+pub(super) struct Written(String);
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "give an expression in quotes, a number, true or false")]
+enum Scalar {
+    Text(String),
+    Number(f64),
+    Flag(bool),
+}
+
+impl From<Scalar> for Written {
+    fn from(scalar: Scalar) -> Self {
+        Self(match scalar {
+            Scalar::Text(text) => text,
+            Scalar::Number(number) => number.to_string(),
+            Scalar::Flag(flag) => flag.to_string(),
+        })
+    }
+}
+
+impl std::ops::Deref for Written {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.0
+    }
+}
 
 /// A walkon character: what it senses, what it can do, and how it decides.
 #[derive(Deserialize, JsonSchema)]
@@ -145,9 +177,9 @@ pub(crate) enum Own {
 #[serde(deny_unknown_fields)]
 pub(super) struct MotorFile {
     /// The wanted speed in metres a second, as an expression over senses and actions.
-    pub(super) speed: Text,
+    pub(super) speed: Sum,
     /// The wanted turn to the left in radians a second. Without it, the character follows a path to its goal.
-    pub(super) turn: Option<Text>,
+    pub(super) turn: Option<Sum>,
     /// In metres a second squared. The default is 12.
     pub(super) acceleration: Option<Positive>,
     /// Makes it a car, which moves only where it faces and turns no tighter than this.
@@ -162,9 +194,9 @@ pub(super) struct MotorFile {
 pub(super) struct IntentionFile {
     pub(super) name: Text,
     /// Its urge. It is wanted from 0.5 on, and true is 1. The default is always.
-    pub(super) when: Option<Text>,
+    pub(super) when: Option<Sum>,
     /// Once begun, it stays wanted until this holds.
-    pub(super) until: Option<Text>,
+    pub(super) until: Option<Sum>,
     /// It interrupts intentions of lower priority.
     #[serde(default)]
     pub(super) priority: i32,
@@ -174,7 +206,7 @@ pub(super) struct IntentionFile {
     pub(super) hysteresis: Option<Positive>,
     /// For each action, an option or an expression. It counts while there is no skill.
     #[serde(default, rename = "do")]
-    pub(super) script: IndexMap<String, Text>,
+    pub(super) script: IndexMap<String, Sum>,
     /// Skill files. Each agent blends several in its own mix.
     #[serde(default)]
     pub(super) skills: Vec<Text>,

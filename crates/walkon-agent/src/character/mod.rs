@@ -14,7 +14,7 @@ use crate::motor::Motor;
 use crate::selector::Claim;
 use crate::senses::Senses;
 use crate::source::{Folder, Positive, Source};
-use file::{CharacterFile, FORMAT, Faults, IntentionFile, MotorFile, Text, VERSION};
+use file::{CharacterFile, FORMAT, Faults, IntentionFile, MotorFile, Sum, VERSION};
 
 /// An expression over a frame: the senses, and then the actions.
 pub(crate) type Formula = Expression<usize>;
@@ -97,6 +97,13 @@ impl Character {
         self.0.senses.sights.iter().map(|sight| self.0.senses.words[sight.kind].as_str())
     }
 
+    /// The attributes that it senses, its own and those of others.
+    pub fn attributes(&self) -> impl Iterator<Item = &str> {
+        let senses = &self.0.senses;
+        let seen = senses.sights.iter().flat_map(|sight| &sight.attributes);
+        seen.chain(&senses.values).map(|attribute| senses.words[attribute.name].as_str())
+    }
+
     /// The surfaces that it tells apart.
     pub fn surfaces(&self) -> &[String] {
         &self.0.senses.surfaces
@@ -155,7 +162,7 @@ impl Definition {
         ((self.faults.delay / self.period()).round() as usize).min(limits::DELAY.most + 1)
     }
 
-    fn formula(&self, source: &Source, text: &Text) -> Result<Formula> {
+    fn formula(&self, source: &Source, text: &Sum) -> Result<Formula> {
         source.with(text, |text| Expression::parse(text, &mut Frame(&self.schema)))
     }
 
@@ -200,9 +207,9 @@ impl Definition {
                 .position(|sight| sight == name)
                 .ok_or_else(|| Error::unknown("entry of senses.see", name, sights()))
         };
-        let optional = |text: &Option<Text>| text.as_ref().map(|text| self.formula(source, text)).transpose();
+        let optional = |text: &Option<Sum>| text.as_ref().map(|text| self.formula(source, text)).transpose();
         let clauses = [("when", &file.when), ("until", &file.until)]
-            .map(|(word, text)| Some(format!("{word} {}", **text.as_ref()?)));
+            .map(|(word, text)| Some(format!("{word} {}", &***text.as_ref()?)));
         Ok(Intention {
             name: file.name.to_string(),
             claim: Claim {

@@ -16,6 +16,7 @@ pub use thoughts::Thoughts;
 use crate::agent::{Agent, Cast};
 use crate::body::{Body, Command, Id, Ray, check_point};
 use crate::character::Character;
+use crate::motor::Headway;
 use crate::world::{Thing, Value, World};
 
 /// How a [`Population`] runs.
@@ -194,6 +195,11 @@ impl Population {
     /// Whether an agent is within 0.3 m, or its own radius, of where it is going.
     pub fn has_arrived(&self, id: Id) -> Result<bool> {
         Ok(self.agent(id)?.0.mind.journey.has_arrived(&self.world.get(id)?.body))
+    }
+
+    /// How an agent stands toward its goal.
+    pub fn headway(&self, id: Id) -> Result<Headway> {
+        Ok(self.agent(id)?.0.mind.journey.headway(&self.world.get(id)?.body))
     }
 
     /// What an agent sensed at its last decision, in its schema's order.

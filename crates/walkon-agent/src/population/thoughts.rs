@@ -6,6 +6,7 @@ use walkon_skill::Why;
 
 use super::Population;
 use crate::body::Id;
+use crate::motor::Headway;
 
 /// An agent's last decision, as plain data.
 #[derive(Clone, Debug, Serialize)]
@@ -52,7 +53,14 @@ impl Population {
         reasons
             .extend(mind.forced.iter().any(|value| !value.is_nan()).then(|| "the host forces its action".to_owned()));
         if character.motor.as_ref().is_some_and(|motor| motor.turn.is_none()) {
-            reasons.extend(mind.journey.hindrance(&self.body(id)?).map(str::to_owned));
+            let hindrance = match self.headway(id)? {
+                Headway::NoGoal => Some("it has no goal"),
+                Headway::NoPathYet => Some("it is waiting for a path"),
+                Headway::NoWay => Some("there is no way to its goal"),
+                Headway::Arrived => Some("it is at its goal"),
+                Headway::OnItsWay => None,
+            };
+            reasons.extend(hindrance.map(str::to_owned));
         }
         let short = |value: f32| (100.0 * value).round() / 100.0;
         let senses = character

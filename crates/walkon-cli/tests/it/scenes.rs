@@ -39,7 +39,8 @@ fn bad_requests_name_their_cause_and_replace_nothing() {
     for (line, message) in [
         ("run nowhere", "choose from crossing"),
         ("run crossing --variant rain", "choose from lights, cars, jaywalking"),
-        ("run crossing --seconds 0 -o notes.txt", "--seconds"),
+        ("run crossing --seconds 0", "--seconds"),
+        ("run crossing -o notes.txt", "would replace this file"),
         ("run notes.txt", "notes.txt, line 1"),
         ("demo --report notes.txt", "would replace this file"),
     ] {

@@ -55,7 +55,7 @@ pub(super) fn scene(folder: Folder, name: &str) -> Result<Scene> {
     let variants = file
         .variants
         .iter()
-        .map(|(name, variant)| Ok((name.clone(), compiler.variant(variant, &groups)?)))
+        .map(|(name, variant)| Ok((name.clone(), compiler.variant(variant, &groups, teaching.as_ref())?)))
         .collect::<Result<_>>()?;
     parts.kinds.values_mut().zip(offers).for_each(|(kind, offers)| kind.offers = offers);
     Ok(Scene { parts: Arc::new(Parts { rules, teaching, keys, variants, ..parts }), groups })
@@ -112,6 +112,9 @@ fn suits(parts: &Parts, character: Character) -> Result<Character> {
     }
     for surface in character.surfaces() {
         find("surface", surface, parts.level.surfaces().iter().map(|surface| surface.name())).map_err(within)?;
+    }
+    for attribute in character.attributes().filter(|name| !["carrying", "offer", "offers"].contains(name)) {
+        find("attribute", attribute, parts.attributes.keys().map(String::as_str)).map_err(within)?;
     }
     Ok(character)
 }
@@ -225,6 +228,19 @@ impl Compiler<'_> {
     fn offers(&mut self, kind: &Located<KindFile>) -> Result<Vec<Offer>> {
         let mut offers = Vec::new();
         for (verb, offer) in &kind.offers {
+            let branches = self.language.parts.characters.iter().flat_map(|character| &character.schema().actions);
+            let verbs: Vec<_> = branches
+                .flat_map(|branch| match &branch.kind {
+                    walkon::BranchKind::Choice(options) => options.as_slice(),
+                    _ => std::slice::from_ref(&branch.name),
+                })
+                .map(String::as_str)
+                .collect();
+            if !verbs.is_empty() {
+                self.source.with(kind, |_| {
+                    find("action or option of a character for the offer", verb, verbs.iter().copied())
+                })?;
+            }
             let when = offer
                 .when
                 .as_ref()
@@ -255,6 +271,11 @@ impl Compiler<'_> {
         for (subject, when, effects, once) in written {
             let groups =
                 self.source.with(subject, |name| match (self.language.kind(name), self.group_named(name)) {
+                    (Ok(kind), Ok(own))
+                        if groups.iter().enumerate().any(|(at, group)| (group.kind == kind) != (at == own)) =>
+                    {
+                        refuse("this names both a group and a kind that other groups have too; rename the group")
+                    }
                     (Ok(kind), _) => Ok(groups.iter().map(|group| group.kind == kind).collect()),
                     (_, Ok(_)) => Ok(groups.iter().map(|group| group.name == *name).collect()),
                     _ => Err(Error::unknown(
@@ -322,14 +343,18 @@ impl Compiler<'_> {
         Ok(action)
     }
 
-    fn variant(&self, file: &VariantFile, groups: &[Group]) -> Result<Vec<Group>> {
+    fn variant(&self, file: &VariantFile, groups: &[Group], teaching: Option<&Teaching>) -> Result<Vec<Group>> {
         let mut groups = groups.to_vec();
+        let untaught = |name: &str| match teaching {
+            Some(teaching) if teaching.group == name => refuse("a variant cannot change the taught group"),
+            _ => self.group_named(name),
+        };
         for name in &file.without {
-            let group = &mut groups[self.source.with(name, |name| self.group_named(name))?];
+            let group = &mut groups[self.source.with(name, |name| untaught(name))?];
             (group.count, group.every) = (0, None);
         }
         for (name, character) in &file.characters {
-            groups[self.source.with(character, |_| self.group_named(name))?].character = self.character(character);
+            groups[self.source.with(character, |_| untaught(name))?].character = self.character(character);
         }
         Ok(groups)
     }

@@ -54,6 +54,8 @@ pub(crate) enum Effect {
     Drop,
     /// One of a group, at its own place or here.
     Spawn(usize, bool),
+    /// Takes a group away, and lets it enter as at the start.
+    Reset(usize),
     Remove(Whose),
     Emit(usize),
     GoTo(Place),
@@ -65,7 +67,7 @@ const TOUCH: f32 = 0.05;
 const CALLS: &str = "near(KIND, METRES), touching(KIND), sees(KIND, METRES, DEGREES), in(REGION), entered(REGION), \
     on(SURFACE), carrying(KIND), timer(ATTRIBUTE), chance(TIMES_A_SECOND) and count(KIND)";
 const EFFECTS: &str = "set NAME = VALUE, add NAME AMOUNT, carry other, drop, spawn GROUP, spawn GROUP here, \
-    remove self, remove other, emit EVENT and goto REGION";
+    reset GROUP, remove self, remove other, emit EVENT and goto REGION";
 
 pub(super) struct Language<'a> {
     pub(super) parts: &'a Parts,
@@ -166,6 +168,7 @@ impl Language<'_> {
                     name.is_some(),
                 )
             }
+            "reset" => Effect::Reset(find("group", rest, self.groups.iter().map(String::as_str))?),
             "remove" if !rest.is_empty() => Effect::Remove(self.whose(rest)?),
             "emit" => Effect::Emit(self.event(rest)?),
             "goto" => match self.region(rest) {

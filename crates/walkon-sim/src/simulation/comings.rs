@@ -23,18 +23,25 @@ impl Simulation {
                 *waiting += u32::from(*waiting < LONGEST_QUEUE);
                 *due = now + f64::from(least + (most - least) * self.state.random.uniform());
             }
-            while self.state.queues[group].0 > 0
-                && let Some((body, goal)) = self.find_start(group, None)?
-            {
-                self.state.queues[group].0 -= 1;
+            // Those that are queued by the entering of others wait for the next step.
+            for _ in 0..self.state.queues[group].0 {
+                let Some((body, goal)) = self.find_start(group, None)? else { break };
+                self.state.queues[group].0 = self.state.queues[group].0.saturating_sub(1);
                 self.enter(group, body, goal)?;
             }
         }
         Ok(())
     }
 
+    pub(super) fn reset(&mut self, group: usize) -> Result<()> {
+        let members: Vec<_> =
+            self.state.things.iter().flatten().filter(|thing| thing.group == group).map(|thing| thing.id).collect();
+        self.state.queues[group].0 = self.scene.groups[group].count;
+        members.into_iter().try_for_each(|id| self.remove(id))
+    }
+
     /// A point of a place. In a region it is on the floor for a body of this radius, or `None`.
-    pub(super) fn draw(&mut self, place: &Place, radius: f32) -> Result<Option<[f32; 3]>> {
+    fn draw(&mut self, place: &Place, radius: f32) -> Result<Option<[f32; 3]>> {
         let name = match place {
             Place::Point(point) => return Ok(Some(*point)),
             Place::Region(name) => name,
@@ -48,9 +55,23 @@ impl Simulation {
         Ok(found.filter(|found| (found[0] - x).abs().max((found[1] - y).abs()) <= radius + 0.3))
     }
 
-    fn draw_goal(&mut self, group: usize, radius: f32) -> Result<Option<[f32; 3]>> {
-        let Some(place) = self.scene.groups[group].goal.clone() else { return Ok(None) };
-        (0..TRIES).find_map(|_| self.draw(&place, radius).transpose()).transpose()
+    /// A point of a place, and if possible so deep in its region that whoever arrives is inside.
+    pub(super) fn draw_goal(&mut self, place: &Place, radius: f32) -> Result<Option<[f32; 3]>> {
+        let Place::Region(name) = place else { return self.draw(place, radius) };
+        let (parts, depth, mut goal) = (self.scene.parts.clone(), radius.max(0.3) + 0.05, None);
+        for _ in 0..8 * TRIES {
+            let Some(point @ [x, y, _]) = self.draw(place, radius)? else { continue };
+            let around = [[x - depth, y], [x + depth, y], [x, y - depth], [x, y + depth]];
+            if parts.level.region(name).is_some_and(|region| around.into_iter().all(|point| region.contains(point))) {
+                return Ok(Some(point));
+            }
+            goal = Some(point);
+        }
+        Ok(goal)
+    }
+
+    fn group_goal(&mut self, group: usize, radius: f32) -> Result<Option<[f32; 3]>> {
+        self.scene.groups[group].goal.clone().map_or(Ok(None), |place| self.draw_goal(&place, radius))
     }
 
     /// A free place to start, and a goal. The body of `own` is in nobody's way.
@@ -60,7 +81,7 @@ impl Simulation {
         let is_fixed = matches!(at, Place::Point(_));
         for _ in 0..if is_fixed { 1 } else { TRIES } {
             let Some(position) = self.draw(&at, 0.5 * size[1])? else { continue };
-            let goal = self.draw_goal(group, 0.5 * size[1])?;
+            let goal = self.group_goal(group, 0.5 * size[1])?;
             let facing = goal.map_or(0.0, |goal| libm::atan2f(goal[1] - position[1], goal[0] - position[0]));
             let mut body = Body::at(position, heading.unwrap_or(facing));
             (body.length, body.radius, body.height) = (size[0], 0.5 * size[1], size[2]);
@@ -91,7 +112,7 @@ impl Simulation {
         let (size, mut body) =
             (self.scene.parts.kinds[self.scene.groups[group].kind].size, Body::at(here.position, here.heading));
         (body.length, body.radius, body.height) = (size[0], 0.5 * size[1], size[2]);
-        let goal = self.draw_goal(group, body.radius)?;
+        let goal = self.group_goal(group, body.radius)?;
         self.enter(group, body, goal)
     }
 
@@ -232,7 +253,7 @@ impl Simulation {
                 }
                 Then::Wander | Then::Stay => {
                     if then == Then::Wander && self.scene.groups[group].goal.is_some() {
-                        self.draw_goal(group, radius).and_then(|goal| self.population.set_goal(id, goal))?;
+                        self.group_goal(group, radius).and_then(|goal| self.population.set_goal(id, goal))?;
                     }
                     self.thing_mut(id).into_iter().for_each(|thing| thing.begin(now));
                 }

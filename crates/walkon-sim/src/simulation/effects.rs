@@ -98,9 +98,10 @@ impl Simulation {
                 Effect::Carry(whose) => find(*whose).map_or(Ok(()), |load| self.pick_up(own, load))?,
                 Effect::Drop => self.drop_load(own)?,
                 Effect::Spawn(group, here) => self.spawn(*group, (*here && may_spawn).then_some(body))?,
+                Effect::Reset(group) => self.reset(*group)?,
                 Effect::Remove(whose) => find(*whose).map_or(Ok(()), |id| self.remove(id))?,
                 Effect::Emit(event) => self.emit(*event, own)?,
-                Effect::GoTo(place) => self.draw(place, body.radius).and_then(|goal| self.send(own, goal))?,
+                Effect::GoTo(place) => self.draw_goal(place, body.radius).and_then(|goal| self.send(own, goal))?,
                 Effect::Follow(whose) => {
                     let goal = find(*whose).and_then(|id| Some(self.thing(id)?.body.position));
                     self.send(own, goal)?;

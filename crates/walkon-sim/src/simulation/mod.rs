@@ -7,7 +7,7 @@ mod physics;
 mod save;
 
 use serde::{Deserialize, Serialize};
-use walkon::{Body, Command, Error, Id, ObstacleId, Population, PopulationOptions, Random, Result};
+use walkon::{Body, Command, Error, Headway, Id, ObstacleId, Population, PopulationOptions, Random, Result};
 
 use crate::scene::{Kind, Look, Scene};
 
@@ -250,6 +250,24 @@ impl Simulation {
                 .for_each(|(value, given)| *value = *given);
         }
         self.population.force(id, Some(&action))
+    }
+
+    /// Signs that the scene is not what its author meant: groups that find no room, or no way to their goal.
+    pub fn troubles(&self) -> Vec<String> {
+        let trouble = |(at, group): (usize, &crate::scene::Group)| {
+            let members: Vec<_> = self.state.things.iter().flatten().filter(|thing| thing.group == at).collect();
+            let any = |goal: Headway| {
+                members.iter().any(|thing| self.population.headway(thing.id).is_ok_and(|own| own == goal))
+            };
+            let trouble = match () {
+                () if members.is_empty() && self.state.queues[at].0 > 0 => "finds no room on the floor where it starts",
+                () if any(Headway::NoWay) => "has an agent with no way to its goal, for a body of its width",
+                () if group.goal.is_some() && any(Headway::NoGoal) => "finds no floor in the region of its goal",
+                () => return None,
+            };
+            Some(format!("the group {:?} {trouble}", group.name))
+        };
+        self.scene.groups.iter().enumerate().filter_map(trouble).collect()
     }
 
     fn thing(&self, id: Id) -> Option<&Thing> {

@@ -50,6 +50,48 @@ fn a_courier_fetches_a_parcel_from_behind_a_door_and_delivers_it() {
 }
 
 #[test]
+fn the_manuals_errand_is_done_on_any_seed_and_again_after_a_reset() {
+    let blocks: Vec<_> = include_str!("../../../../docs/scenes.md")
+        .split("```toml\n")
+        .filter_map(|block| block.split("```").next())
+        .collect();
+    let scene = open(&[("scene.toml", blocks[1]), ("courier.toml", blocks[2])]).unwrap();
+    for seed in 0..20 {
+        let mut options = threads(1);
+        options.seed = seed;
+        assert_eq!(events(&mut Simulation::new(&scene, options).unwrap(), 400), ["delivered"], "seed {seed}");
+    }
+    let again = blocks[1]
+        .replace("goal = [14, 1]", "then = 'restart'")
+        .replace("\"reset parcel\"", "'reset parcel', 'goto shelf'")
+        .replace("regions.desk", "regions.shelf = [[13.6, 0.6, 14.4, 1.4]]\nregions.desk");
+    let scene = open(&[("scene.toml", &again), ("courier.toml", blocks[2])]).unwrap();
+    assert!(events(&mut Simulation::new(&scene, threads(1)).unwrap(), 1000).len() >= 3);
+}
+
+#[test]
+fn a_scene_that_cannot_work_says_so_and_does_not_hang() {
+    let scene = r#"
+        level = { floors = [[0, 0, 4, 4], [6, 0, 9, 4]], regions.sea = [[20, 20, 30, 30]] }
+        kinds = { walker = {}, spark = {} }
+        groups.spark = { at = [1, 1], do = ["spawn spark", "remove self"] }
+        groups.swimmer = { character = "walker.toml", at = "sea" }
+        groups.sailor = { character = "walker.toml", at = [1, 3], goal = "sea" }
+        groups.castaway = { character = "walker.toml", at = [2, 2], goal = [8, 2] }"#;
+    let mut simulation =
+        Simulation::new(&open(&[("scene.toml", scene), ("walker.toml", "motor.speed = 1")]).unwrap(), threads(1))
+            .unwrap();
+    run(&mut simulation, 3);
+    let troubles = simulation.troubles().join("\n");
+    assert!(
+        ["\"swimmer\" finds no room", "\"sailor\" finds no floor", "\"castaway\" has an agent with no way"]
+            .iter()
+            .all(|trouble| troubles.contains(trouble)),
+        "{troubles}"
+    );
+}
+
+#[test]
 fn a_weapon_has_ammunition_a_cooldown_and_a_line_of_fire() {
     let scene = r#"
         level = { floors = [[0, 0, 20, 10]], walls = [[10, 6, 11, 8]] }

@@ -53,6 +53,11 @@ impl Adviser<'_> {
             _ if rise > 0.02 => {
                 format!("{name} was still improving with more frames; more play should help")
             }
+            _ if agreement.analogue && agreement.skill < 0.5 => {
+                format!(
+                    "the senses explain under half of how {name} varies; play more steadily, or add the sense that you act on"
+                )
+            }
             _ => return None,
         })
     }

@@ -23,7 +23,7 @@ const SHORTLIST: usize = 14;
 /// Two senses explain equally well if one does this share of the other's work.
 const AS_GOOD: f64 = 0.7;
 
-/// The senses that any action depends on, in order, and all warnings.
+/// The senses that any action depends on, in order, and all warnings. If none stands out, all may matter.
 pub(super) fn inquire(
     demonstration: &Demonstration,
     senses: &[SenseFile],
@@ -39,6 +39,9 @@ pub(super) fn inquire(
         let findings = Inquiry { examples, inputs, branch, is_thorough, progress }.run()?;
         all.senses.extend(findings.senses);
         all.warnings.extend(findings.warnings);
+    }
+    if all.senses.is_empty() {
+        all.senses.extend(0..senses.len());
     }
     all.senses.sort_unstable();
     all.senses.dedup();
@@ -73,14 +76,16 @@ impl Inquiry<'_> {
         while senses.len() < if self.is_thorough { SHORTLIST } else { 3 } {
             let ranked = self.additions(&sample, &senses, &shortlist)?;
             shortlist = ranked.iter().take(SHORTLIST).map(|entry| entry.1).collect();
-            let Some(&(better, sense)) = ranked.first().filter(|best| matters(misfit, best.0)) else { break };
+            let Some(&(better, sense)) = ranked.first().filter(|best| matters(misfit, best.0, is_choice)) else {
+                break;
+            };
             senses.push(sense);
             misfit = better;
         }
         // An early choice may only have stood in for later ones.
         for sense in senses.clone() {
             let without = self.fit(&sample, &except(&senses, sense))?.model.objective;
-            if !matters(without, misfit) {
+            if !matters(without, misfit, is_choice) {
                 (senses, misfit) = (except(&senses, sense), without);
             }
         }
@@ -171,8 +176,9 @@ impl Inquiry<'_> {
     }
 }
 
-fn matters(without: f64, with: f64) -> bool {
-    without - with > LEAST_GAIN.max(LEAST_SHARE * with.abs())
+fn matters(without: f64, with: f64, is_choice: bool) -> bool {
+    // The misfit of an analogue action never comes near zero, so a smaller share of it counts.
+    without - with > LEAST_GAIN.max(if is_choice { LEAST_SHARE } else { 0.25 * LEAST_SHARE } * with.abs())
 }
 
 fn except(senses: &[usize], sense: usize) -> Vec<usize> {

@@ -117,11 +117,7 @@ impl fmt::Display for Report {
             if self.delay_estimated { "estimated" } else { "as given" }
         )?;
         if let Some(senses) = &self.selected_senses {
-            writeln!(
-                out,
-                "Senses that matter: {}.",
-                if senses.is_empty() { "none".to_owned() } else { listed(senses) }
-            )?;
+            writeln!(out, "Senses that matter: {}.", listed(senses))?;
         }
         if !self.discounted_episodes.is_empty() {
             writeln!(

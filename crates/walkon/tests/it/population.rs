@@ -269,6 +269,7 @@ fn expressions_follow_the_usual_order_and_treat_missing_values_as_false() {
         ("gap < 1 or gap >= 1 or gap != 1", 0.0),
         ("gap is missing", 1.0),
         ("min(4, gap)", 4.0),
+        ("25e-1-1", 1.5),
     ] {
         let file = format!(
             "format = 'walkon character'\nversion = 1\nsenses.values.gap = 'number'\nactions.out = 'number'\nintentions = [{{ name = 'a', do.out = '{text}' }}]"
