@@ -6,7 +6,8 @@ use walkon_math::{Kernels, Random};
 
 use crate::{Outcome, seconds};
 
-const LENGTH: usize = 2048;
+/// Buffers that lie a whole number of pages apart copy slowly on some processors, so this is no power of two.
+const LENGTH: usize = 2500;
 
 pub fn run() -> Outcome {
     let mut random = Random::new(0, 0);

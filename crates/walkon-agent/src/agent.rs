@@ -236,7 +236,7 @@ impl Agent {
         mind.journey.target =
             seen.map(|thing| thing.body.position).or(mind.journey.target.filter(|_| chosen == before));
         let [speed, turn] = character.motor.as_ref().map_or([0.0; 2], |motor| motor.wanted(&mind.frame));
-        (mind.journey.speed, mind.journey.turn) = (speed * mind.pace, turn);
+        (mind.journey.speed, mind.journey.turn, mind.journey.aside) = (speed * mind.pace, turn, None);
         Ok(())
     }
 

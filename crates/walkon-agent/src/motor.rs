@@ -54,6 +54,8 @@ pub(crate) struct Journey {
     /// The next corner is the last.
     corners: Vec<[f32; 3]>,
     stuck: f32,
+    /// How far it veers left for each metre forward. `None` until that is worked out after a decision.
+    pub(crate) aside: Option<f32>,
     is_veering: bool,
     /// As of the last decision.
     pub(crate) speed: f32,
@@ -161,7 +163,8 @@ impl Motor {
         }
         let speed = self.accelerated(body.speed(), journey.speed, seconds).min(length(offset) / seconds);
         let way = offset.map(|part| part / length(offset).max(1e-6));
-        let aside = if speed > 0.0 { sidestep(world, id, body, way) } else { 0.0 };
+        let aside =
+            if speed > 0.0 { *journey.aside.get_or_insert_with(|| sidestep(world, id, body, way)) } else { 0.0 };
         journey.is_veering = aside != 0.0;
         let scale = speed / length([1.0, aside]);
         let velocity = [scale * (way[0] - aside * way[1]), scale * (way[1] + aside * way[0]), 0.0];

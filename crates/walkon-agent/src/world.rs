@@ -1,5 +1,7 @@
 //! Everything that can be sensed, and finding what is near.
 
+use std::ops::Range;
+
 use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 use walkon_data::{Error, Result};
@@ -63,6 +65,9 @@ pub(crate) struct World {
     /// By kind, then strip, then x.
     #[serde(skip)]
     sorted: Vec<Entry>,
+    /// Where each kind and strip lies among them.
+    #[serde(skip)]
+    strips: Vec<((Word, i32), Range<usize>)>,
     /// The kinds that agents are of, each with the length of its longest.
     #[serde(skip)]
     pub(crate) moving_kinds: Vec<(Word, f32)>,
@@ -147,24 +152,22 @@ impl World {
                 .then(a.position[0].total_cmp(&b.position[0]))
                 .then(a.id.cmp(&b.id))
         });
+        self.strips.clear();
+        self.strips.reserve(self.sorted.len());
+        for strip in self.sorted.chunk_by(|a, b| (a.kind, a.strip) == (b.kind, b.strip)) {
+            let start = self.strips.last().map_or(0, |last| last.1.end);
+            self.strips.push(((strip[0].kind, strip[0].strip), start..start + strip.len()));
+        }
     }
 
     /// Visits the things of a kind within `radius` over the ground, in an order that only their places decide.
     pub(crate) fn near(&self, kind: Word, [x, y, _]: [f32; 3], radius: f32, mut visit: impl FnMut(Id, &Thing)) {
-        let (mut strip, last) = (strip_of(y - radius), strip_of(y + radius));
-        let mut rest = &self.sorted[..];
-        loop {
-            rest = &rest[rest
-                .partition_point(|entry| (entry.kind, entry.strip, entry.position[0]) < (kind, strip, x - radius))..];
-            let Some(first) = rest.first().filter(|entry| entry.kind == kind && entry.strip <= last) else { return };
-            if first.strip > strip {
-                strip = first.strip;
-                continue;
-            }
-            for entry in rest
-                .iter()
-                .take_while(|entry| (entry.kind, entry.strip) == (kind, strip) && entry.position[0] <= x + radius)
-            {
+        let (first, last) = ((kind, strip_of(y - radius)), (kind, strip_of(y + radius)));
+        let strips = &self.strips[self.strips.partition_point(|strip| strip.0 < first)..];
+        for (_, entries) in strips.iter().take_while(|strip| strip.0 <= last) {
+            let entries = &self.sorted[entries.clone()];
+            let entries = &entries[entries.partition_point(|entry| entry.position[0] < x - radius)..];
+            for entry in entries.iter().take_while(|entry| entry.position[0] <= x + radius) {
                 let [across, along] = [entry.position[0] - x, entry.position[1] - y];
                 if across * across + along * along <= radius * radius
                     && let Ok(thing) = self.get(entry.id)
@@ -172,7 +175,6 @@ impl World {
                     visit(entry.id, thing);
                 }
             }
-            strip += 1;
         }
     }
 }

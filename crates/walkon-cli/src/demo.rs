@@ -110,7 +110,10 @@ impl Demo {
         let curves = learned.report.actions.iter().fold(curves, |plot, action| {
             let points: Vec<_> =
                 action.curve.iter().map(|point| [point.frames as f64, 100.0 * f64::from(point.agreement)]).collect();
-            plot.series(&action.held_out.action, &points)
+            let constant: Vec<_> =
+                points.iter().map(|point| [point[0], 100.0 * f64::from(action.held_out.most_common)]).collect();
+            let name = &action.held_out.action;
+            plot.series(name, &points).series(&format!("{name}, if it never changed"), &constant)
         });
         let rules: String = skills[0].explain().actions.iter().map(|action| format!("{action}\n")).collect();
         let account = learned.report.to_string();
