@@ -1,9 +1,10 @@
 //! From a scene's file to a scene, checking every name on the way.
 
+use std::collections::hash_map::{Entry, HashMap};
 use std::sync::Arc;
 
 use indexmap::IndexMap;
-use walkon::{Character, Error, Expression, Folder, Located, Positive, Result, Source};
+use walkon::{Character, Error, Expression, Folder, Located, Navigation, Positive, Result, Source};
 
 use super::file::{
     AttributeFile, FORMAT, GroupFile, KindFile, PlaceFile, SceneFile, TeachingFile, Text, VERSION, VariantFile,
@@ -42,7 +43,8 @@ pub(super) fn scene(folder: Folder, name: &str) -> Result<Scene> {
     };
     declare(&mut parts, source, &file)?;
     let names: Vec<_> = file.groups.keys().cloned().collect();
-    let mut compiler = Compiler { source, language: Language { parts: &parts, groups: &names } };
+    let mut compiler =
+        Compiler { source, language: Language { parts: &parts, groups: &names }, meshes: HashMap::new() };
     let groups = file.groups.iter().map(|(name, group)| compiler.group(name, group)).collect::<Result<Vec<_>>>()?;
     let offers = file.kinds.values().map(|kind| compiler.offers(kind)).collect::<Result<Vec<_>>>()?;
     let rules = compiler.rules(&file, &groups)?;
@@ -143,6 +145,8 @@ fn attribute(parts: &mut Parts, name: &str, file: &AttributeFile) -> Result<(usi
 struct Compiler<'a> {
     source: &'a Source,
     language: Language<'a>,
+    /// By the bits of a radius. A 3D level's mesh can take a second to make.
+    meshes: HashMap<u32, Navigation>,
 }
 
 impl Compiler<'_> {
@@ -158,7 +162,7 @@ impl Compiler<'_> {
         find("group", name, self.language.groups.iter().map(String::as_str))
     }
 
-    fn place(&self, file: &Located<PlaceFile>, radius: Option<f32>) -> Result<Place> {
+    fn place(&mut self, file: &Located<PlaceFile>, radius: Option<f32>) -> Result<Place> {
         let level = &self.language.parts.level;
         self.source.with(file, |file| {
             let point = match *file {
@@ -171,7 +175,11 @@ impl Compiler<'_> {
             }
             let Some(radius) = radius else { return Ok(Place::Point(point)) };
             let [low, high] = level.bounds();
-            match level.navigation(radius)?.nearest(point, 1.0 + radius + high[2] - low[2]) {
+            let mesh = match self.meshes.entry(radius.to_bits()) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(new) => new.insert(level.navigation(radius)?),
+            };
+            match mesh.nearest(point, 1.0 + radius + high[2] - low[2]) {
                 Some(found) if (found[0] - point[0]).abs().max((found[1] - point[1]).abs()) <= 1.0 + radius => {
                     Ok(Place::Point(found))
                 }

@@ -9,7 +9,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
-use walkon::{Character, Error, Folder, Level, Result};
+use walkon::{Body, Character, Error, Folder, Level, Result};
 
 pub use file::Look;
 use file::{Colour, SceneFile, Then};
@@ -70,6 +70,15 @@ pub(crate) struct Kind {
     /// Its attributes, and what they start as.
     pub(crate) start: Vec<(usize, f32)>,
     pub(crate) offers: Vec<Offer>,
+}
+
+impl Kind {
+    /// A body of its size, at rest.
+    pub(crate) fn body(&self, position: [f32; 3], heading: f32) -> Body {
+        let mut body = Body::at(position, heading);
+        (body.length, body.radius, body.height) = (self.size[0], 0.5 * self.size[1], self.size[2]);
+        body
+    }
 }
 
 #[derive(Debug)]

@@ -83,8 +83,7 @@ impl Simulation {
             let Some(position) = self.draw(&at, 0.5 * size[1])? else { continue };
             let goal = self.group_goal(group, 0.5 * size[1])?;
             let facing = goal.map_or(0.0, |goal| libm::atan2f(goal[1] - position[1], goal[0] - position[0]));
-            let mut body = Body::at(position, heading.unwrap_or(facing));
-            (body.length, body.radius, body.height) = (size[0], 0.5 * size[1], size[2]);
+            let body = self.scene.parts.kinds[kind].body(position, heading.unwrap_or(facing));
             // An object stands exactly where the scene says, even on a table.
             if !solid || is_fixed && character.is_none() || self.has_room(&body, size, own) {
                 return Ok(Some((body, goal)));
@@ -109,9 +108,7 @@ impl Simulation {
             self.state.queues[group].0 = (self.state.queues[group].0 + 1).min(MOST_THINGS as u32);
             return Ok(());
         };
-        let (size, mut body) =
-            (self.scene.parts.kinds[self.scene.groups[group].kind].size, Body::at(here.position, here.heading));
-        (body.length, body.radius, body.height) = (size[0], 0.5 * size[1], size[2]);
+        let body = self.scene.parts.kinds[self.scene.groups[group].kind].body(here.position, here.heading);
         let goal = self.group_goal(group, body.radius)?;
         self.enter(group, body, goal)
     }
@@ -211,7 +208,7 @@ impl Simulation {
 
     pub(super) fn remove(&mut self, id: Id) -> Result<()> {
         let Some(is_carried) = self.thing(id).map(|thing| thing.is_carried) else { return Ok(()) };
-        if let Some(carrier) = self.state.things.iter().flatten().find(|thing| is_carried && thing.carries == Some(id))
+        if is_carried && let Some(carrier) = self.state.things.iter().flatten().find(|thing| thing.carries == Some(id))
         {
             self.drop_load(carrier.id)?;
         }
